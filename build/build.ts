@@ -1,0 +1,8 @@
+import { rmSync } from 'node:fs'
+import { bundlePrograms } from './bundle.ts'
+import { writeLicences } from './licences.ts'
+import { writeManifest } from './manifest.ts'
+
+rmSync('dist', { recursive: true, force: true })
+const [modules] = await Promise.all([bundlePrograms(), writeManifest()])
+writeLicences(modules)

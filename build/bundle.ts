@@ -1,0 +1,51 @@
+import { readdirSync } from 'node:fs'
+import { resolve, sep } from 'node:path'
+import { build, type Plugin } from 'rolldown'
+
+/** Programs that start on their own. Each is bundled apart, so that a small one loads nothing of a large one. */
+const PROGRAMS: Record<string, string> = {
+  main: 'src/terminal/main.ts',
+}
+
+/** The words that a user types, and the file that answers them. */
+export function commandFiles(): [name: string, file: string][] {
+  return readdirSync('src/commands', { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.ts'))
+    .toSorted()
+    .map((file) => [file.slice(0, -'.ts'.length).replaceAll(sep, ' '), resolve('src/commands', file)])
+}
+
+function commandTable(): Plugin {
+  const id = 'craik:commands'
+  const rows = commandFiles().map(([name, file]) => `${JSON.stringify(name)}: () => import(${JSON.stringify(file)})`)
+  return {
+    name: 'command-table',
+    resolveId: { filter: { id: /^craik:commands$/ }, handler: () => `\0${id}` },
+    load: { filter: { id: /^\0craik:commands$/ }, handler: () => `export const commands = {${rows.join(',')}}` },
+  }
+}
+
+/** CommonJS, because Node starts it sooner than ES modules. Gives the path of each module that went in. */
+export async function bundle(name: string, input: string, dir: string): Promise<string[]> {
+  const { output } = await build({
+    input: { [name]: input },
+    platform: 'node',
+    external: ['keytar', 'typescript', 'ts-node'],
+    plugins: [commandTable()],
+    logLevel: 'warn',
+    output: {
+      dir,
+      format: 'cjs',
+      dynamicImportInCjs: false,
+      minify: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: `${name}-[name]-[hash].cjs`,
+    },
+  })
+  return output.flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []))
+}
+
+export async function bundlePrograms(): Promise<string[]> {
+  const bundles = Object.entries(PROGRAMS).map(([name, input]) => bundle(name, input, 'dist'))
+  return (await Promise.all(bundles)).flat()
+}

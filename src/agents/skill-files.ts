@@ -1,0 +1,7 @@
+/** One entry of a skill folder. `path` is relative to the folder, with forward slashes. */
+export type SkillFile = { path: string; bytes: Buffer; exec: boolean } | { path: string; link: string }
+
+/** Case-insensitive file systems let agents load `skill.md` too. */
+export function isEntryFile(path: string): boolean {
+  return path.toLowerCase() === 'skill.md'
+}

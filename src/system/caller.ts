@@ -1,0 +1,14 @@
+import { isatty } from 'node:tty'
+import { detectAgent } from 'std-env'
+
+/** Whether a person can be asked something. Prompts read stdin and write stderr, so stdout may be a pipe. */
+export function hasTerminal(): boolean {
+  return isatty(0) && isatty(2)
+}
+
+/** `agent:<name>` in an agent's shell. IDE terminals set the same variables, so a terminal means a person. */
+export function callingAgent(): string | undefined {
+  const name = hasTerminal() ? undefined : detectAgent().name
+  // The name comes from the environment and ends up in receipts: keep its first word only.
+  return name ? `agent:${/^[a-z][a-z-]{0,19}/.exec(name.toLowerCase())?.[0] ?? 'unknown'}` : undefined
+}

@@ -1,0 +1,49 @@
+/** The closed set of error codes, each with the exit code that scripts rely on. */
+const EXIT_CODES = {
+  denied: 1,
+  usage: 2,
+  'bad-input': 2,
+  'not-found': 2,
+  ambiguous: 2,
+  'not-initialised': 2,
+  'too-large': 2,
+  'secret-found': 2,
+  integrity: 3,
+  'no-session': 4,
+  'not-allowed': 4,
+  environment: 5,
+  interrupted: 130,
+} as const
+
+export type ErrorCode = keyof typeof EXIT_CODES
+
+/** A failure that a user can act on: what and why in `message`, the command to run in `next`. */
+export class CraikError extends Error {
+  readonly code: ErrorCode
+  readonly next: string
+
+  constructor(code: ErrorCode, message: string, next: string) {
+    super(message)
+    this.code = code
+    this.next = next
+  }
+
+  get exitCode(): number {
+    return EXIT_CODES[this.code]
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+/** Runs a read, and gives `undefined` where the path does not exist. */
+export function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
+    throw error
+  }
+}

@@ -1,0 +1,15 @@
+import { createHash } from 'node:crypto'
+import canonicalize from 'canonicalize'
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash('sha256').update(data).digest('hex')
+}
+
+/** RFC 8785, so that a formatter cannot change what a document hashes to. */
+export function canonical(value: unknown): string {
+  return canonicalize(value) ?? 'null'
+}
+
+export function hashOf(value: unknown): string {
+  return sha256(canonical(value))
+}

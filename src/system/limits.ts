@@ -1,0 +1,33 @@
+import { readFileSync, statSync } from 'node:fs'
+import { CraikError } from './errors.ts'
+
+const MB = 1024 * 1024
+
+/** Every limit on input. docs/limits.md states them for users. */
+export const LIMITS = {
+  skillFiles: 10_000,
+  skillFileBytes: 32 * MB,
+  skillBytes: 128 * MB,
+  pathDepth: 32,
+  policyBytes: MB / 4,
+  frontMatterBytes: MB / 16,
+  receiptBytes: 8 * MB,
+  textCharacters: 10_000,
+  evidenceItems: 200,
+  nesting: 64,
+} as const
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MB ? `${Number((bytes / MB).toFixed(1))} MB` : `${Math.ceil(bytes / 1024)} kB`
+}
+
+/** Reads a regular file, refusing it by its size before any of it is in memory. */
+export function readWithin(path: string, limit: number, label: string = path): Buffer {
+  const stats = statSync(path)
+  if (!stats.isFile()) throw new CraikError('bad-input', `${label} is not a regular file.`, 'name a file')
+  if (stats.size > limit) {
+    const message = `${label} is ${formatBytes(stats.size)}, over the limit of ${formatBytes(limit)}.`
+    throw new CraikError('too-large', message, 'make it smaller, then run the command again')
+  }
+  return readFileSync(path)
+}

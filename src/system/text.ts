@@ -1,0 +1,24 @@
+const utf8 = new TextDecoder()
+
+/** UTF-8 without its byte order mark. */
+export function decode(bytes: Uint8Array): string {
+  return utf8.decode(bytes)
+}
+
+export function isText(bytes: Buffer): boolean {
+  return !bytes.includes(0)
+}
+
+export function plural(count: number, noun: string, many = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : many}`
+}
+
+/** The first few of a list, for a message that must stay short. */
+export function firstFew(items: readonly string[], most = 3): string {
+  return items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '')
+}
+
+/** Orders by code unit, which unlike `localeCompare` is the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b)
+}

@@ -1,0 +1,19 @@
+import type { Answer } from './command.ts'
+
+export async function printAnswer(answer: Answer, json: boolean): Promise<void> {
+  const text = json ? jsonText(answer.json) : await answer.text()
+  if (text) process.stdout.write(`${text}\n`)
+  process.exitCode = answer.exitCode ?? 0
+}
+
+/** JSON leaves C1 controls and bidi marks bare, and a terminal would obey them. */
+export function jsonText(document: object): string {
+  return JSON.stringify(document, null, 2).replaceAll(/[\u007F-\u009F\u202A-\u202E\u2066-\u2069]/g, (character) => {
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  })
+}
+
+/** Progress and questions go to stderr, so that stdout holds the answer alone. */
+export function tell(text: string): void {
+  process.stderr.write(`${text}\n`)
+}

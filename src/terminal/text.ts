@@ -1,0 +1,31 @@
+import chalk from 'chalk'
+import wrapAnsi from 'wrap-ansi'
+import { shortIds } from '../system/ids.ts'
+import { revealHidden } from '../system/hidden.ts'
+
+/** Someone else's text as one harmless line: no control codes, no line breaks, ids shortened. */
+export function safe(text: string): string {
+  return revealHidden(shortIds(text).replaceAll(/\s*\n\s*|\t/g, ' '))
+}
+
+export function terminalWidth(): number {
+  return Math.min(process.stdout.columns || process.stderr.columns || 120, 140)
+}
+
+/** An ISO time to the minute, in UTC so that a team reads the same. */
+export function minute(time: string): string {
+  return safe(time).slice(0, 16).replace('T', ' ')
+}
+
+export function wrap(text: string, columns: number = terminalWidth()): string {
+  return text.length <= columns ? text : wrapAnsi(text, columns, { hard: true })
+}
+
+/** Wrapped to the terminal, with every line indented. */
+export function indented(text: string, spaces: number): string {
+  return wrap(text, terminalWidth() - spaces).replaceAll(/^/gm, ' '.repeat(spaces))
+}
+
+export function nextStep(command: string): string {
+  return `${chalk.dim('Next:')} ${chalk.cyan(safe(command))}`
+}
