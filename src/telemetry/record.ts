@@ -1,0 +1,37 @@
+export const OUTCOMES = ['succeeded', 'failed', 'partial', 'unknown'] as const
+export const SIGNAL_STATUSES = ['passed', 'failed', 'skipped'] as const
+
+export type Outcome = (typeof OUTCOMES)[number]
+
+export interface Signal {
+  name: string
+  status: (typeof SIGNAL_STATUSES)[number]
+  detail?: string
+}
+
+/** One use of a skill. It has no field for a prompt or an output, so neither can be stored. */
+export interface TelemetryRecord {
+  format: 1
+  /** `telemetry_<64 hex>`. A later line with the same id replaces an earlier one. */
+  id: string
+  skill: string
+  /** `null` if the text that was used is no approved version. */
+  version: number | null
+  /** The decision that made that version. */
+  receipt: string | null
+  policy: string | null
+  task?: string
+  outcome: Outcome
+  time: string
+  actor: string
+  durationMs?: number
+  signals: Signal[]
+  evidence: string[]
+  /** The agent whose transcript showed this use. Absent if someone recorded it. */
+  source?: string
+  tokens?: { input: number; output: number }
+  /** What was loaded is not a skill that this repository governs. */
+  ungoverned?: true
+  /** The agent asked for the skill and did not get it. */
+  loadFailed?: true
+}
