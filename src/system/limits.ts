@@ -15,6 +15,9 @@ export const LIMITS = {
   textCharacters: 10_000,
   evidenceItems: 200,
   nesting: 64,
+  fixtures: 5000,
+  fixturesBytes: 16 * MB,
+  runOutputBytes: 16 * MB,
 } as const
 
 export function formatBytes(bytes: number): string {

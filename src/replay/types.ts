@@ -1,0 +1,74 @@
+import type { SkillFile } from '../agents/skill-files.ts'
+import type { Repo } from '../system/repo.ts'
+import type { Fixture } from './fixtures.ts'
+
+/** One version of a skill. A new skill's base and a deletion's candidate have no digest and no files. */
+export interface Arm {
+  digest: string | null
+  files: SkillFile[]
+}
+
+export const SIDES = ['base', 'candidate'] as const
+export type Side = (typeof SIDES)[number]
+
+export type Verdict = 'improved' | 'held' | 'regressed' | 'inconclusive' | 'error'
+
+/** From the signed policy. A runner or judge is `static`, `claude`, `codex` or a command line. */
+export interface ReplaySettings {
+  runner: string
+  judge?: string
+  replay?: { model?: string; maxRuns?: number; timeoutSeconds?: number; concurrency?: number }
+}
+
+export interface Tally {
+  passed: number
+  runs: number
+  /** For a fixture with several criteria: how many runs met each. */
+  met?: number[]
+}
+
+export interface FixtureCounts {
+  id: string
+  base: Tally
+  candidate: Tally
+}
+
+export type Progress =
+  /** Sent once, before anything is spent. */
+  | { kind: 'plan'; fixtures: number; expected: number; most: number; reused: number; judged: boolean }
+  | { kind: 'run'; done: number; planned: number; fixture: string; side: Side; passed: boolean }
+  | { kind: 'wait'; seconds: number }
+
+export interface ReplayRequest {
+  repo: Repo
+  skill: string
+  base: Arm
+  candidate: Arm
+  settings: ReplaySettings
+  /** The counts of earlier results for this base, candidate and runner that no later result has absorbed. */
+  earlier: FixtureCounts[][]
+  redact: (text: string) => string
+  /** Asked about the `command` checks that the base does not have, before any of them runs. */
+  allowCommands: (commands: string[]) => Promise<boolean>
+  onProgress?: (progress: Progress) => void
+  /** Replays only the fixtures that this accepts. */
+  filter?: (fixture: Fixture) => boolean
+}
+
+export interface ReplayOutcome {
+  verdict: Verdict
+  formOnly: boolean
+  /** The runs that the verdict rests on, earlier ones included. */
+  runs: number
+  /** How many fixtures could be graded. */
+  graded: number
+  fixtures: FixtureCounts[]
+  /** All free text is here, redacted. */
+  details: ReplayDetails
+}
+
+export interface ReplayDetails {
+  summary: string
+  /** Faults of form and broken links that only the candidate has. */
+  faults?: string[]
+}
