@@ -1,0 +1,68 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { CraikError, messageOf } from '../system/errors.ts'
+import { readWithin } from '../system/limits.ts'
+import { decode } from '../system/text.ts'
+import { publicKeyFrom } from '../trust/public-key.ts'
+import { unarmor, WireReader } from '../trust/ssh-wire.ts'
+import { DEFAULT_KEY_FILE, readProfile } from './profile.ts'
+
+/** A private key that an agent cannot use. craik never holds its secret part. */
+export interface SigningKey {
+  file: string
+  publicKey: string
+  hardware: boolean
+}
+
+const MAGIC = 'openssh-key-v1\0'
+const LARGEST_KEY_FILE = 64 * 1024
+
+/** The file that was named, else the one last logged in with, else craik's own. */
+export function keyFileOf(named: string | undefined): string {
+  return resolve(named?.replace(/\.pub$/, '') ?? readProfile().keyFile ?? DEFAULT_KEY_FILE)
+}
+
+export function openKey(named: string | undefined): SigningKey {
+  const file = keyFileOf(named)
+  if (!existsSync(file)) {
+    if (named) throw new CraikError('not-found', `There is no key file at ${named}.`, 'craik key')
+    throw new CraikError(
+      'not-allowed',
+      'This needs your signature, and craik knows of no key of yours.',
+      'add --key FILE, or make a key with craik key',
+    )
+  }
+  const { publicKey, encrypted } = readHeader(file)
+  const hardware = publicKey.startsWith('sk-')
+  if (!hardware && !encrypted) {
+    const message = 'This key has no passphrase, so an agent could sign with it.'
+    throw new CraikError('not-allowed', message, 'give it one with ssh-keygen -p -f FILE, or make a key with craik key')
+  }
+  if (!hardware && isInAgent(publicKey)) {
+    const message = 'This key is loaded in ssh-agent, where an agent could sign with it.'
+    throw new CraikError('not-allowed', message, 'unload it with ssh-add -d FILE, or make a key with craik key')
+  }
+  return { file, publicKey, hardware }
+}
+
+/** The header is in the clear. Unlike `ssh-keygen -y -P ''`, it is not misled by a file's permissions. */
+function readHeader(file: string): { publicKey: string; encrypted: boolean } {
+  const text = decode(readWithin(file, LARGEST_KEY_FILE, 'The key file'))
+  try {
+    const reader = new WireReader(unarmor(text, 'OPENSSH PRIVATE KEY'))
+    if (reader.take(MAGIC.length).toString() !== MAGIC) throw new Error('its header is unknown')
+    const cipher = reader.text()
+    const [_kdf, _kdfOptions, _keyCount] = [reader.string(), reader.string(), reader.uint32()]
+    return { publicKey: publicKeyFrom(reader.string()).text, encrypted: cipher !== 'none' }
+  } catch (error) {
+    const next = 'convert a PEM key with ssh-keygen -p -f FILE, or make a key with craik key'
+    throw new CraikError('bad-input', `The key file cannot be used: ${messageOf(error)}.`, next)
+  }
+}
+
+function isInAgent(publicKey: string): boolean {
+  // Windows has its agent at a fixed address, with no variable to announce it.
+  if (!process.env.SSH_AUTH_SOCK && process.platform !== 'win32') return false
+  return spawnSync('ssh-add', ['-L'], { encoding: 'utf8', timeout: 5000 }).stdout?.includes(publicKey) ?? false
+}

@@ -1,0 +1,108 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { callingAgent, hasTerminal } from '../system/caller.ts'
+import { CraikError, unlessMissing } from '../system/errors.ts'
+import { verifySignature, type Signer } from '../trust/sshsig.ts'
+import { openKey, type SigningKey } from './key-file.ts'
+
+const PASSPHRASE_TRIES = 3
+
+/** With no terminal, ssh-keygen would take a line of stdin as the passphrase. */
+export function requirePerson(): void {
+  const agent = callingAgent()
+  if (agent) {
+    throw new CraikError(
+      'not-allowed',
+      `Only a person can sign, and this shell belongs to ${agent}.`,
+      'ask a person to run craik review in their own terminal',
+    )
+  }
+  if (hasTerminal() || (process.env.SSH_ASKPASS && process.env.SSH_ASKPASS_REQUIRE === 'force')) return
+  const next = 'run it in a terminal; or use craik approve ID --key FILE with SSH_ASKPASS and SSH_ASKPASS_REQUIRE=force'
+  throw new CraikError('not-allowed', 'This needs a passphrase or a touch, and there is no terminal to ask on.', next)
+}
+
+export async function sign(
+  key: SigningKey,
+  namespace: string,
+  message: string,
+): Promise<{ signature: string; signer: Signer }> {
+  requirePerson()
+  // Beside an old signature ssh-keygen exits 0 without signing, so each one gets a fresh private folder.
+  const folder = mkdtempSync(join(tmpdir(), 'craik-sign-'))
+  const file = join(folder, 'statement')
+  try {
+    writeFileSync(file, message)
+    for (let tries = 1; ; tries++) {
+      const complaint = await sshKeygen(['-Y', 'sign', '-n', namespace, '-f', key.file, file], key.hardware)
+      if (complaint === undefined) break
+      if (!complaint.includes('incorrect passphrase') || !hasTerminal() || tries === PASSPHRASE_TRIES)
+        throw notSigned(complaint)
+      process.stderr.write('That passphrase is not right. Try again.\n')
+    }
+    const signature = unlessMissing(() => readFileSync(`${file}.sig`, 'utf8').replaceAll('\r\n', '\n')) ?? ''
+    const verification = verifySignature(signature, message, namespace)
+    if (verification.ok && verification.signer.key === key.publicKey) return { signature, signer: verification.signer }
+    throw new CraikError(
+      'environment',
+      'ssh-keygen did not return a valid signature by this key.',
+      'ssh -V   (OpenSSH 8.4 or later is needed)',
+    )
+  } finally {
+    rmSync(folder, { recursive: true })
+  }
+}
+
+export async function generateKey(file: string, hardware: boolean): Promise<SigningKey> {
+  requirePerson()
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 })
+  const complaint = await sshKeygen(['-t', hardware ? 'ed25519-sk' : 'ed25519', '-C', 'craik', '-f', file], true)
+  if (complaint !== undefined) throw new CraikError('environment', `ssh-keygen made no key. ${complaint}`, 'craik key')
+  try {
+    return openKey(file)
+  } catch {
+    for (const made of [file, `${file}.pub`]) rmSync(made)
+    throw new CraikError(
+      'not-allowed',
+      'An empty passphrase would let an agent sign, so the key was discarded.',
+      'run the command again, and choose a passphrase',
+    )
+  }
+}
+
+function notSigned(complaint: string): CraikError {
+  if (complaint.includes('incorrect passphrase')) {
+    return new CraikError('not-allowed', 'The passphrase is not right. Nothing was signed.', 'run the command again')
+  }
+  if (complaint.includes('bad permissions')) {
+    return new CraikError(
+      'not-allowed',
+      'Others can read the key file, so ssh-keygen refuses it.',
+      'chmod 600 the key file',
+    )
+  }
+  return new CraikError(
+    'environment',
+    `ssh-keygen did not sign. ${complaint}`,
+    'check the key, then run the command again',
+  )
+}
+
+/** Gives what ssh-keygen said if it failed. `talks` lets it speak to the person, as it must to ask for a touch. */
+async function sshKeygen(args: string[], talks: boolean): Promise<string | undefined> {
+  const terminal = hasTerminal()
+  const child = spawn('ssh-keygen', ['-q', ...args], {
+    // Given an agent's socket, ssh-keygen signs through it without a word.
+    env: { ...process.env, SSH_AUTH_SOCK: undefined },
+    stdio: [terminal ? 'inherit' : 'ignore', 'ignore', terminal && talks ? 'inherit' : 'pipe'],
+  })
+  let complaint = ''
+  child.stderr?.on('data', (data: Buffer) => (complaint += data.toString()))
+  const [status] = await once(child, 'close').catch(() => {
+    throw new CraikError('environment', 'ssh-keygen was not found.', 'install the OpenSSH client')
+  })
+  return status === 0 ? undefined : complaint.trim()
+}

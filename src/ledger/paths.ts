@@ -1,0 +1,13 @@
+import { hashOfId } from '../system/ids.ts'
+
+export const LEDGER = '.craik/ledger'
+export const BLOBS = '.craik/blobs'
+export const POLICY_FILE = '.craik/policy.yml'
+
+export function receiptPath(subject: string, id: string): string {
+  return `${LEDGER}/${subject}/${hashOfId(id)}.json`
+}
+
+export function blobPath(hash: string): string {
+  return `${BLOBS}/${hash.slice(0, 2)}/${hash}`
+}

@@ -1,0 +1,113 @@
+// Counting signatures. The gates (before a decision) and the verifier (after it) both count here, so they cannot
+// disagree. Invariants: a person counts once; a key counts only as its policy says; an approval counts only for the
+// decision, policy, evidence and replay that it names.
+import { idOf, type Decision, type Proposal, type Replay, type Review } from '../ledger/receipts.ts'
+import { byId, type SubjectRecord } from '../ledger/record.ts'
+import { POLICY } from '../ledger/subjects.ts'
+import { personOf, runnerHash, type Settings } from './policy.ts'
+import { verifyReview, type Sources } from './sources.ts'
+
+export interface Signed {
+  person: string
+  review: Review
+}
+
+/** The decision that a proposal becomes. It names its parents, not their digests, so no approval works twice. */
+export function decisionFor(proposal: Proposal, ledger: string | null): Decision {
+  const { change: action, subject, parents, digest } = proposal
+  const decision = { ledger, action, subject, proposal: proposal.id, parents, digest }
+  return { ...decision, id: idOf(decision) }
+}
+
+export function attribute(review: Review, settings: Settings, sources: Sources): Signed | { refusal: string } {
+  const verification = verifyReview(review, sources)
+  if (!verification.ok) return { refusal: verification.reason }
+  const owner = personOf(settings, verification.signer)
+  if ('refusal' in owner) return owner
+  // Only a policy change can know one key by two names.
+  if (owner.person !== review.actor && review.subject !== POLICY) {
+    return { refusal: `it says ${review.actor}, but the key is ${owner.person}'s` }
+  }
+  return { person: owner.person, review }
+}
+
+export function signedBy(reviews: Review[], settings: Settings, sources: Sources): Signed[] {
+  return reviews.map((review) => attribute(review, settings, sources)).filter((each) => 'person' in each)
+}
+
+export function people(signed: Signed[]): string[] {
+  return [...new Set(signed.map(({ person }) => person))]
+}
+
+export function reviewsOf(record: SubjectRecord, proposal: Proposal, status: Review['status']): Review[] {
+  return record.reviews.filter((review) => review.proposal === proposal.id && review.status === status)
+}
+
+export function passes(replay: Replay): boolean {
+  return replay.status === 'improved' || replay.status === 'held'
+}
+
+/** What a replay of this proposal starts from: nothing, its parent, or in a fork either parent. */
+export function baseDigests(record: SubjectRecord, proposal: Proposal): (string | null)[] {
+  return proposal.parents.length === 0
+    ? [null]
+    : proposal.parents.flatMap((id) => byId(record.decisions, id) ?? []).map(({ digest }) => digest)
+}
+
+/** Replays of this base and candidate by this policy's runner, whichever proposal they were run for. */
+export function replaysOf(record: SubjectRecord, proposal: Proposal, settings: Settings): Replay[] {
+  const bases = baseDigests(record, proposal)
+  const runner = runnerHash(settings)
+  return record.replays.filter(
+    (replay) => replay.candidate === proposal.digest && bases.includes(replay.base) && replay.runner === runner,
+  )
+}
+
+/** Results that no later one has taken into its count. */
+export function unabsorbed(replays: Replay[]): Replay[] {
+  return replays.filter(({ id }) => !replays.some((later) => later.absorbs.includes(id)))
+}
+
+export function needsReplay({ change }: Proposal): boolean {
+  return change === 'promote' || change === 'retire'
+}
+
+/** Why an approval is not for this decision with its evidence and replay, if it is not. */
+export function bindingFault(
+  review: Review,
+  {
+    record,
+    proposal,
+    decision,
+    settings,
+  }: { record: SubjectRecord; proposal: Proposal; decision: string; settings: Settings },
+): string | undefined {
+  if (review.decision !== decision) return 'it was given for another decision'
+  if (review.evidence.join() !== proposal.evidence.join()) return 'it was given for other evidence'
+  if (proposal.change === 'rollback')
+    return byId(record.replays, review.replay) ? undefined : 'the replay that it names is missing'
+  if (!needsReplay(proposal)) return undefined
+  const replay = byId(replaysOf(record, proposal, settings), review.replay)
+  if (!replay) return "it names no replay of this base and candidate by the policy's runner"
+  return passes(replay) ? undefined : `the replay that it names was ${replay.status}`
+}
+
+/** Rejections that their own signer has not withdrawn. Each is judged by the policy that it was given under. */
+export function standingRejections(
+  record: SubjectRecord,
+  proposal: Proposal,
+  settingsOf: (policy: string | null) => Settings | undefined,
+  sources: Sources,
+): Signed[] {
+  const signed = (status: Review['status']): Signed[] =>
+    reviewsOf(record, proposal, status).flatMap((review) => {
+      const settings = settingsOf(review.policy)
+      return settings ? signedBy([review], settings, sources) : []
+    })
+  return signed('rejected').filter(
+    (rejection) =>
+      !signed('approved').some(
+        ({ person, review }) => person === rejection.person && review.withdraws.includes(rejection.review.id),
+      ),
+  )
+}

@@ -1,0 +1,119 @@
+// A subject's decisions as a graph. Invariants: a decision counts only if its proposal and all its parents do, and the
+// caller's `judge` accepts it; order comes from parents alone, never from a time or a hash; two heads are a fork.
+import { receiptPath } from '../ledger/paths.ts'
+import type { Decision, Proposal } from '../ledger/receipts.ts'
+import { byId, RESTORE_STORE, type Fault, type SubjectRecord } from '../ledger/record.ts'
+import { labelOf } from '../ledger/subjects.ts'
+import { compareText } from '../system/text.ts'
+import { decisionFor, type Signed } from './approvals.ts'
+
+/** A decision that holds. */
+export interface Version {
+  /** The decision's id. */
+  id: string
+  /** One more than its highest parent's. The two sides of a fork can share one. */
+  number: number
+  proposal: Proposal
+  parents: Version[]
+  /** The approvals that carried it, each under a policy whose quorum they met. */
+  approvals: Signed[]
+}
+
+export interface Chain {
+  /** Parents before children. */
+  versions: Version[]
+  heads: Version[]
+  faults: Fault[]
+}
+
+export type Ruling = { approvals: Signed[] } | { code: string; reason: string }
+export type Judge = (decision: Decision, proposal: Proposal, parents: Version[]) => Ruling
+
+export function readChain(record: SubjectRecord, ledger: string, judge: Judge): Chain {
+  const versions = new Map<string, Version>()
+  const faults: Fault[] = []
+  for (const decision of parentsFirst(record.decisions)) {
+    const proposal = byId(record.proposals, decision.proposal)
+    const parents = decision.parents.flatMap((id) => versions.get(id) ?? [])
+    const missing = decision.parents.find((id) => !byId(record.decisions, id))
+    // The fault of a parent that failed is reported already.
+    if (!missing && parents.length < decision.parents.length) continue
+    const ruling = missing
+      ? { code: 'broken-chain', reason: `its parent ${missing} is missing` }
+      : rule(decision, proposal, parents, ledger, judge)
+    if ('reason' in ruling) {
+      const message = `${labelOf(record.subject)}: ${decision.id} does not hold: ${ruling.reason}.`
+      faults.push({ code: ruling.code, message, path: receiptPath(record.subject, decision.id), next: RESTORE_STORE })
+    } else if (proposal) {
+      const number = Math.max(0, ...parents.map((parent) => parent.number)) + 1
+      versions.set(decision.id, { id: decision.id, number, proposal, parents, approvals: ruling.approvals })
+    }
+  }
+  const all = [...versions.values()].toSorted((a, b) => a.number - b.number || compareText(a.id, b.id))
+  const replaced = new Set(all.flatMap((version) => version.parents))
+  return { versions: all, heads: all.filter((version) => !replaced.has(version)), faults }
+}
+
+function rule(
+  decision: Decision,
+  proposal: Proposal | undefined,
+  parents: Version[],
+  ledger: string,
+  judge: Judge,
+): Ruling {
+  if (!proposal) return { code: 'missing-receipt', reason: `its proposal ${decision.proposal} is missing or edited` }
+  const own = decision.id === ledger ? null : ledger
+  if (decision.ledger !== own) return { code: 'foreign-decision', reason: 'it belongs to another ledger' }
+  if (decisionFor(proposal, own).id !== decision.id)
+    return { code: 'not-as-proposed', reason: 'it differs from its proposal' }
+  return judge(decision, proposal, parents)
+}
+
+/** Ids are hashes of their parents' ids, so there is no cycle. */
+function parentsFirst(decisions: Decision[]): Decision[] {
+  const waiting = new Map(decisions.map((decision) => [decision.id, decision]))
+  const ordered: Decision[] = []
+  const stack = [...decisions]
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const parents = top.parents.flatMap((id) => waiting.get(id) ?? [])
+    if (parents.length > 0) stack.push(...parents)
+    else if (stack.pop() && waiting.delete(top.id)) ordered.push(top)
+  }
+  return ordered
+}
+
+/** These versions and all that came before them. */
+export function lineage(versions: Version[]): Set<Version> {
+  const found = new Set(versions)
+  for (const version of found) for (const parent of version.parents) found.add(parent)
+  return found
+}
+
+export function headIds(chain: Chain): string[] {
+  return chain.heads.map(({ id }) => id).toSorted()
+}
+
+/** Whether the proposal builds on the newest decision, or in a fork on all of them. */
+export function isCurrent(chain: Chain, proposal: Proposal): boolean {
+  return proposal.parents.toSorted().join() === headIds(chain).join()
+}
+
+export function versionOf(chain: Chain, proposal: Proposal): Version | undefined {
+  return chain.versions.find((version) => version.proposal.id === proposal.id)
+}
+
+/** When its last approval was given: a claim, fit only for showing. */
+export function timeOf(version: Version): string {
+  return (
+    version.approvals
+      .map(({ review }) => review.time)
+      .toSorted()
+      .at(-1) ?? version.proposal.time
+  )
+}
+
+export function forkFault(subject: string, chain: Chain, next: string): Fault[] {
+  if (chain.heads.length < 2) return []
+  const message = `${labelOf(subject)} is forked: ${headIds(chain).join(' and ')} were decided apart. A signed decision must name them all.`
+  return [{ code: 'fork', message, next }]
+}

@@ -1,0 +1,117 @@
+import type { Proposal, Replay } from '../ledger/receipts.ts'
+import { byId, RESTORE_STORE } from '../ledger/record.ts'
+import { labelOf, nameOf } from '../ledger/subjects.ts'
+import { plural } from '../system/text.ts'
+import { passes, people, replaysOf, unabsorbed } from './approvals.ts'
+import { isCurrent, versionOf, type Chain } from './chain.ts'
+import { evidenceFault, shapeFault } from './history.ts'
+import { quorumFault, standingOf, type Case } from './standing.ts'
+
+export interface Gate {
+  id: string
+  ok: boolean
+  reason: string
+  /** The command that would satisfy it. Null when it holds. */
+  next: string | null
+}
+
+export interface Blocker {
+  reason: string
+  next: string
+}
+
+/** What the caller found on disk. */
+export interface Findings {
+  chain: Chain
+  risks: string[]
+  /** A receipt or blob that the proposal rests on and that is missing or edited. */
+  damage?: string
+  /** Why the live folder cannot be replaced. */
+  obstacle?: Blocker
+}
+
+export function gate(id: string, fault: string | undefined, holds: string, next: string): Gate {
+  return fault === undefined ? { id, ok: true, reason: holds, next: null } : { id, ok: false, reason: fault, next }
+}
+
+export function receiptsGate(damage: string | undefined): Gate {
+  return gate('receipts', damage, 'present and intact', RESTORE_STORE)
+}
+
+/** The result that the `replay` gate goes by: a passing one if any stands, else the newest. */
+export function decidingReplay({
+  record,
+  proposal,
+  policy,
+}: Pick<Case, 'record' | 'proposal' | 'policy'>): Replay | undefined {
+  const standing = unabsorbed(replaysOf(record, proposal, policy))
+  return standing.findLast(passes) ?? standing.at(-1)
+}
+
+export function promotionGates(at: Case, findings: Findings): Gate[] {
+  const { record, proposal, policy, sources } = at
+  const standing = standingOf(at, findings.risks)
+  const approvers = people(standing.enrolled.passed)
+  const proposeAgain = `craik skills propose ${nameOf(proposal.subject)} --from ${proposal.id}`
+  const review = 'craik review'
+  const noBenefit = sources.statesBenefit(proposal) ? undefined : 'it states no benefit'
+  const unaccepted = findings.risks.length > 0 && standing.accepting.fault ? unacceptedRisks(findings.risks) : undefined
+  return [
+    gate('approved-proposal', quorumFault(standing, approvers), `approved by ${approvers.join(', ')}`, review),
+    gate('improvement-plan', noBenefit, 'states a benefit', `${proposeAgain} --benefit TEXT`),
+    gate('non-agent-approver', standing.enrolled.fault, "signed with enrolled people's keys", review),
+    gate('policy-envelope', standing.underPolicy.fault, `under ${policy.id}`, review),
+    gate(
+      'evidence',
+      evidenceFault(record, proposal),
+      `cites ${plural(proposal.evidence.length, 'item')}`,
+      `${proposeAgain} --evidence NOTE`,
+    ),
+    replayGate(at),
+    receiptsGate(findings.damage),
+    gate('approval-receipt', standing.bound.fault, 'binds this decision and its replay', review),
+    baseGate(proposal, findings),
+    gate(
+      'risks-accepted',
+      unaccepted,
+      findings.risks.length > 0 ? `${plural(findings.risks.length, 'risk')} accepted` : 'no risks found',
+      ['craik approve', proposal.id, ...findings.risks.map((id) => `--accept-risk ${id}`)].join(' '),
+    ),
+  ]
+}
+
+function unacceptedRisks(risks: string[]): string {
+  return `${plural(risks.length, 'risk')} not accepted by a quorum`
+}
+
+function replayGate(at: Case): Gate {
+  const replay = decidingReplay(at)
+  const verdict = `${replay?.status}${replay?.formOnly ? ' (form only)' : ''}`
+  const elsewhere = at.record.replays.some(({ proposal }) => proposal === at.proposal.id)
+  const absent = elsewhere ? "not replayed by the policy's runner" : 'not replayed yet'
+  const fault = replay ? (passes(replay) ? undefined : `the replay's verdict is ${verdict}`) : absent
+  const next =
+    replay?.status === 'regressed'
+      ? `craik skills propose ${nameOf(at.proposal.subject)}`
+      : `craik skills eval ${at.proposal.id}`
+  return gate('replay', fault, verdict, next)
+}
+
+function baseGate(proposal: Proposal, { chain, obstacle }: Findings): Gate {
+  const blocker = staleness(chain, proposal) ?? obstacle
+  return gate('current-base', blocker?.reason, 'builds on the newest version', blocker?.next ?? '')
+}
+
+/** Why this proposal cannot be the subject's next decision, if it cannot. */
+export function staleness(chain: Chain, proposal: Proposal): Blocker | undefined {
+  const label = labelOf(proposal.subject)
+  const applied = versionOf(chain, proposal)
+  if (applied) return { reason: `already applied as ${label}@${applied.number}`, next: 'craik status' }
+  const reason = isCurrent(chain, proposal)
+    ? shapeFault(
+        proposal,
+        proposal.parents.flatMap((id) => byId(chain.versions, id) ?? []),
+      )
+    : `${label} has changed since this was proposed`
+  return reason ? { reason, next: 'make the change again on the newest version, then craik review' } : undefined
+}

@@ -1,0 +1,98 @@
+// Verifies the past decisions of a skill, learning or purge. Each is judged by the policy that it was approved under,
+// so a leaver's history stands, and only by what its approvals name, so nothing stored later can void it.
+import type { Change, Decision, Proposal } from '../ledger/receipts.ts'
+import { byId, type SubjectRecord } from '../ledger/record.ts'
+import { kindOf, type Kind } from '../ledger/subjects.ts'
+import { attribute, bindingFault, needsReplay, people, reviewsOf, type Signed } from './approvals.ts'
+import { lineage, readChain, type Chain, type Ruling, type Version } from './chain.ts'
+import { descends, type Policies } from './policies.ts'
+import { quorumFor } from './policy.ts'
+import type { Sources } from './sources.ts'
+
+/** A change with a lower quorum must not be usable on another kind of subject. */
+const CHANGES_OF: Record<Kind, Change[]> = {
+  skills: ['adopt', 'promote', 'retire', 'rollback'],
+  learnings: ['learn'],
+  purges: ['purge'],
+  policy: ['policy', 'recover'],
+}
+
+export function readHistory(record: SubjectRecord, policies: Policies, sources: Sources): Chain {
+  return readChain(record, policies.ledger, (decision, proposal, parents) => {
+    const reason = shapeFault(proposal, parents) ?? groundsFault(record, proposal, sources)
+    if (reason) return { code: 'failed-gate', reason }
+    return quorumOf({ record, decision, proposal, parents }, policies, sources)
+  })
+}
+
+export function isRestorable({ proposal }: Version): boolean {
+  return proposal.change === 'adopt' || proposal.change === 'promote'
+}
+
+/** Why this proposal could never be a decision on these parents, whoever signed it. */
+export function shapeFault(proposal: Proposal, parents: Version[]): string | undefined {
+  const { change, subject, digest, content } = proposal
+  if (!CHANGES_OF[kindOf(subject)]?.includes(change)) return `"${change}" is not a change that applies to ${subject}`
+  if (kindOf(subject) === 'skills' ? (digest === null) !== (content === null) : digest !== content)
+    return 'its digest and content disagree'
+  if (change !== 'learn' && (digest === null) !== (change === 'retire')) return `"${change}" does not fit its content`
+  if (change === 'adopt' && parents.length > 0) return 'a skill that has a version cannot be adopted'
+  if (change !== 'rollback') return undefined
+  const target = [...lineage(parents)].find(({ id }) => id === proposal.target)
+  if (!target || !isRestorable(target)) return 'its target is not an earlier promoted or adopted version'
+  if (target.proposal.content !== content || target.proposal.digest !== digest)
+    return "it does not restore its target's bytes"
+  return proposal.reason ? undefined : 'it gives no reason'
+}
+
+export function evidenceFault(record: SubjectRecord, proposal: Proposal): string | undefined {
+  const missing = proposal.evidence.find((id) => !byId(record.evidence, id))
+  if (missing) return `the evidence ${missing} is not in the store`
+  const needed = needsReplay(proposal) || proposal.change === 'rollback'
+  return needed && proposal.evidence.length === 0 ? 'it cites no evidence' : undefined
+}
+
+function groundsFault(record: SubjectRecord, proposal: Proposal, sources: Sources): string | undefined {
+  if (needsReplay(proposal) && sources.statesBenefit(proposal) === false) return 'it states no benefit'
+  return evidenceFault(record, proposal)
+}
+
+function quorumOf(
+  {
+    record,
+    decision,
+    proposal,
+    parents,
+  }: { record: SubjectRecord; decision: Decision; proposal: Proposal; parents: Version[] },
+  policies: Policies,
+  sources: Sources,
+): Ruling {
+  const refusals: string[] = []
+  const counted = reviewsOf(record, proposal, 'approved').flatMap((review): Signed[] => {
+    const settings = policies.byId.get(review.policy ?? '')
+    const signed = settings ? attribute(review, settings, sources) : { refusal: 'its policy is not in the chain' }
+    const refusal =
+      'refusal' in signed
+        ? signed.refusal
+        : (bindingFault(review, { record, proposal, decision: decision.id, settings: settings! }) ??
+          backdating(review.policy, parents, policies))
+    if (refusal) refusals.push(`${review.id} does not count: ${refusal}`)
+    return refusal || 'refusal' in signed ? [] : [signed]
+  })
+  const approvals = counted.filter(({ review }) => {
+    const together = counted.filter((other) => other.review.policy === review.policy)
+    return people(together).length >= quorumFor(policies.byId.get(review.policy ?? '')!, proposal.change)
+  })
+  if (approvals.length > 0) return { approvals }
+  return {
+    code: 'no-quorum',
+    reason: [`no quorum approved it (${people(counted).length} counted)`, ...refusals].join('; '),
+  }
+}
+
+/** A parent was decided under a newer policy, so this approval's policy was already out of force. */
+function backdating(policy: string | null, parents: Version[], policies: Policies): string | undefined {
+  const isNewer = ({ review }: Signed): boolean => review.policy !== policy && descends(policies, review.policy, policy)
+  const late = parents.some((parent) => parent.approvals.every(isNewer))
+  return late ? 'it was given under an old policy, replaced before its parent was decided' : undefined
+}

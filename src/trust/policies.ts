@@ -1,0 +1,89 @@
+// The policy chain. Invariants: a change is signed by a quorum of the new policy and of each that it replaces; a
+// policy that no earlier quorum signed is a root; the first root's id is the ledger's id.
+import type { Proposal } from '../ledger/receipts.ts'
+import { RESTORE_STORE, type Fault, type SubjectRecord } from '../ledger/record.ts'
+import { people, reviewsOf, signedBy, type Signed } from './approvals.ts'
+import { lineage, readChain, type Chain, type Version } from './chain.ts'
+import type { Policy, Settings } from './policy.ts'
+import type { Sources } from './sources.ts'
+
+export interface Policies extends Chain {
+  ledger: string
+  byId: Map<string, Policy>
+  /** The first policy, and each recovery. */
+  roots: Version[]
+}
+
+export interface PolicyTally {
+  whose: 'old' | 'new'
+  signed: Signed[]
+  needed: number
+}
+
+/** One count for each policy whose quorum a change needs. A recovery needs only its own. */
+export function tallyPolicy(
+  { record, proposal, decision }: { record: SubjectRecord; proposal: Proposal; decision: string },
+  proposed: Settings,
+  replaced: Settings[],
+  sources: Sources,
+): PolicyTally[] {
+  const approvals = reviewsOf(record, proposal, 'approved').filter((review) => review.decision === decision)
+  const tally = (whose: PolicyTally['whose'], settings: Settings): PolicyTally => {
+    return { whose, signed: signedBy(approvals, settings, sources), needed: settings.quorum.policy }
+  }
+  return [...(proposal.change === 'recover' ? [] : replaced).map((old) => tally('old', old)), tally('new', proposed)]
+}
+
+export function shortfall(tallies: PolicyTally[]): string | undefined {
+  const short = tallies.filter(({ signed, needed }) => people(signed).length < needed)
+  const counts = short.map(
+    ({ whose, signed, needed }) => `${people(signed).length} of ${needed} approvals under the ${whose} policy`,
+  )
+  return short.length > 0 ? counts.join(', ') : undefined
+}
+
+export function readPolicies(
+  record: SubjectRecord,
+  settingsOf: (proposal: Proposal) => Settings | undefined,
+  sources: Sources,
+): Policies {
+  const firsts = record.decisions.filter((decision) => decision.ledger === null)
+  const ledger = firsts[0]?.id ?? ''
+  const byId = new Map<string, Policy>()
+  const chain = readChain(record, ledger, (decision, proposal, parents) => {
+    const shaped =
+      parents.length === 0
+        ? decision.id === ledger && proposal.change === 'policy'
+        : ['policy', 'recover'].includes(proposal.change)
+    if (!shaped) return { code: 'wrong-action', reason: `"${proposal.change}" cannot start or change a policy here` }
+    const settings = settingsOf(proposal)
+    if (!settings) return { code: 'missing-blob', reason: 'the policy that it signs is missing, edited or malformed' }
+    const replaced = parents.flatMap(({ id }) => byId.get(id) ?? [])
+    const tallies = tallyPolicy({ record, proposal, decision: decision.id }, settings, replaced, sources)
+    const missing = shortfall(tallies)
+    if (missing) return { code: 'no-quorum', reason: `it has ${missing}` }
+    byId.set(decision.id, { ...settings, id: decision.id })
+    return { approvals: tallies.flatMap(({ signed }) => signed) }
+  })
+  const roots = chain.versions.filter(({ id, proposal }) => id === ledger || proposal.change === 'recover')
+  return {
+    ...chain,
+    faults: [...record.faults, ...firstPolicyFault(firsts.length), ...chain.faults],
+    ledger,
+    byId,
+    roots,
+  }
+}
+
+function firstPolicyFault(count: number): Fault[] {
+  if (count === 1) return []
+  const message =
+    count === 0 ? 'The ledger has no first policy.' : `The store mixes ${count} ledgers: craik init ran more than once.`
+  return [{ code: count === 0 ? 'no-policy' : 'two-ledgers', message, next: RESTORE_STORE }]
+}
+
+/** Whether `later` is `earlier` or was built on it. */
+export function descends(policies: Policies, later: string | null, earlier: string | null): boolean {
+  if (later === earlier) return true
+  return [...lineage(policies.versions.filter(({ id }) => id === later))].some(({ id }) => id === earlier)
+}

@@ -1,0 +1,63 @@
+import { ROLLBACK_REASONS, type Replay } from '../ledger/receipts.ts'
+import type { SubjectRecord } from '../ledger/record.ts'
+import { labelOf } from '../ledger/subjects.ts'
+import { lineage, type Chain, type Version } from './chain.ts'
+import { gate, receiptsGate, type Blocker, type Gate } from './gates.ts'
+import { quorumFor, type Policy } from './policy.ts'
+import { quorumFault, type Standing } from './standing.ts'
+
+export interface RollbackCase {
+  record: SubjectRecord
+  chain: Chain
+  policy: Policy
+  target: Version | Blocker
+  reason?: string
+  hasRationale: boolean
+  damage?: string
+  /** Absent until there is a proposal to sign. */
+  standing?: Standing
+}
+
+/** Any verdict counts, and so does the replay of a promotion being undone, so an emergency needs no model. */
+export function rollbackReplay(record: SubjectRecord, chain: Chain, target: Version): Replay | undefined {
+  const kept = lineage([target])
+  const undone = chain.versions.filter((version) => !kept.has(version))
+  const named = new Set(undone.flatMap(({ approvals }) => approvals.map(({ review }) => review.replay)))
+  return record.replays.findLast((replay) => named.has(replay.id) || replay.candidate === target.proposal.digest)
+}
+
+export function rollbackGates({
+  record,
+  chain,
+  policy,
+  target,
+  reason,
+  hasRationale,
+  damage,
+  standing,
+}: RollbackCase): Gate[] {
+  const label = labelOf(record.subject)
+  const found = 'id' in target ? target : undefined
+  const blocker = 'id' in target ? undefined : target
+  const given = [found && `--to ${found.number}`, `--reason ${reason ?? 'behavior_regression'}`, '--rationale TEXT']
+  const command = ['craik skills rollback', label, ...given].filter(Boolean).join(' ')
+  const replay = found && rollbackReplay(record, chain, found)
+  const unsigned = standing
+    ? quorumFault(standing, standing.approvers)
+    : `0 of ${quorumFor(policy, 'rollback')} approvals`
+  const outdated = standing?.enrolled.passed.length ? standing.underPolicy.fault : undefined
+  return [
+    gate('target', blocker?.reason, `${label}@${found?.number}`, blocker?.next ?? ''),
+    gate('reason', reason ? undefined : `give one of ${ROLLBACK_REASONS.join(', ')}`, reason ?? '', command),
+    gate('rationale', hasRationale ? undefined : 'say what went wrong', 'given, and cited as evidence', command),
+    gate('policy', outdated, `under ${policy.id}`, `${command} --apply`),
+    gate(
+      'replay',
+      replay ? undefined : 'no replay of what it undoes is stored',
+      `${replay?.id} (${replay?.status})`,
+      `craik skills history ${label}`,
+    ),
+    receiptsGate(damage),
+    gate('approval', unsigned, `approved by ${standing?.approvers.join(', ')}`, `${command} --apply`),
+  ]
+}

@@ -1,0 +1,53 @@
+// A session says who is at the keyboard. It stops accidents, and never approves anything.
+import * as v from 'valibot'
+import { Name } from '../ledger/receipts.ts'
+import { canonical } from '../system/hash.ts'
+import { milliseconds, personOf, type Policy } from './policy.ts'
+import { LOGIN_NAMESPACE, verifySignature } from './sshsig.ts'
+
+const Time = v.pipe(v.string(), v.isoTimestamp())
+const Claim = v.object({ operator: Name, key: v.string(), issued: Time, expires: Time })
+
+/** A guest is kept beside an operator, who may not be enrolled in every repository. */
+export const LoginsSchema = v.object({
+  operator: v.optional(v.object({ claim: Claim, signature: v.string() })),
+  guest: v.optional(v.object({ expires: Time })),
+})
+export type Logins = v.InferOutput<typeof LoginsSchema>
+export type LoginClaim = v.InferOutput<typeof Claim>
+
+export interface Session {
+  role: 'operator' | 'guest'
+  operator: string
+  expires: string
+  key?: string
+}
+
+export function checkLogins(
+  { operator, guest }: Logins,
+  policies: Policy[],
+  now: number,
+): Session | { refusal: string } {
+  const checked = operator && checkOperator(operator, policies, now)
+  if (checked && 'role' in checked) return checked
+  if (guest && Date.parse(guest.expires) > now) return { role: 'guest', operator: 'guest', expires: guest.expires }
+  return checked ?? { refusal: guest ? 'The guest session has expired.' : 'You are not logged in.' }
+}
+
+function checkOperator(
+  { claim, signature }: NonNullable<Logins['operator']>,
+  policies: Policy[],
+  now: number,
+): Session | { refusal: string } {
+  const verification = verifySignature(signature, canonical(claim), LOGIN_NAMESPACE)
+  if (!verification.ok) return { refusal: `The session's signature is invalid: ${verification.reason}.` }
+  for (const policy of policies) {
+    const owner = personOf(policy, verification.signer)
+    if ('refusal' in owner) continue
+    // A session serves many repositories, and each may allow a shorter life than it was signed for.
+    const end = Math.min(Date.parse(claim.expires), Date.parse(claim.issued) + milliseconds(policy.loginLifetime))
+    if (end <= now) return { refusal: `${owner.person}'s session has expired.` }
+    return { role: 'operator', operator: owner.person, expires: new Date(end).toISOString(), key: claim.key }
+  }
+  return { refusal: `The key that ${claim.operator} logged in with is not enrolled in this repository.` }
+}

@@ -1,0 +1,84 @@
+// OpenSSH's PROTOCOL.sshsig and PROTOCOL.u2f, verified in process: a spawn for each signature would make `verify`
+// crawl, and `ssh-keygen -Y verify` does not look at a hardware key's touch flag.
+import { createHash, verify } from 'node:crypto'
+import { messageOf } from '../system/errors.ts'
+import { publicKeyFrom, type PublicKey } from './public-key.ts'
+import { unarmor, WireReader, wireString } from './ssh-wire.ts'
+
+export const APPROVAL_NAMESPACE = 'craik-approval'
+export const LOGIN_NAMESPACE = 'craik-login'
+
+const MAGIC = Buffer.from('SSHSIG')
+const USER_PRESENT = 0x01
+const RSA_HASHES = new Map([
+  ['rsa-sha2-256', 'sha256'],
+  ['rsa-sha2-512', 'sha512'],
+])
+
+export interface Signer {
+  key: string
+  hardware: boolean
+  touched: boolean
+}
+
+export type Verification = { ok: true; signer: Signer } | { ok: false; reason: string }
+
+/** Says which key signed the message. Whether that key counts is the policy's question. Never throws. */
+export function verifySignature(armored: string, message: string | Buffer, namespace: string): Verification {
+  try {
+    return { ok: true, signer: signerOf(new WireReader(unarmor(armored, 'SSH SIGNATURE')), message, namespace) }
+  } catch (error) {
+    return { ok: false, reason: messageOf(error) }
+  }
+}
+
+function signerOf(envelope: WireReader, message: string | Buffer, namespace: string): Signer {
+  if (!envelope.take(MAGIC.length).equals(MAGIC) || envelope.uint32() !== 1)
+    throw new Error('it is not SSHSIG version 1')
+  const key = publicKeyFrom(envelope.string())
+  envelope.expect(namespace, 'namespace')
+  envelope.expect('', 'reserved field')
+  const hash = envelope.text()
+  if (hash !== 'sha512' && hash !== 'sha256') throw new Error('its hash is not SHA-2')
+  const inner = new WireReader(envelope.string())
+  envelope.end()
+
+  const type = inner.text()
+  const signature = inner.string()
+  const flagsAndCounter = key.application ? inner.take(5) : undefined
+  inner.end()
+
+  const framed = Buffer.concat([MAGIC, ...[namespace, '', hash, digest(hash, message)].map(wireString)])
+  const signed =
+    key.application && flagsAndCounter
+      ? Buffer.concat([digest('sha256', key.application), flagsAndCounter, digest('sha256', framed)])
+      : framed
+  if (!holds(key, type, signed, signature)) throw new Error('it does not match what was signed')
+  return {
+    key: key.text,
+    hardware: Boolean(flagsAndCounter),
+    touched: Boolean((flagsAndCounter?.[0] ?? 0) & USER_PRESENT),
+  }
+}
+
+function holds({ algorithm, key, type: keyType }: PublicKey, type: string, signed: Buffer, signature: Buffer): boolean {
+  if (algorithm === 'rsa') {
+    const length = Math.ceil((key.asymmetricKeyDetails?.modulusLength ?? 0) / 8)
+    return RSA_HASHES.has(type) && verify(RSA_HASHES.get(type), signed, key, padded(signature, length))
+  }
+  if (type !== keyType) return false
+  if (algorithm === 'ed25519') return verify(null, signed, key, signature)
+  const numbers = new WireReader(signature)
+  const pair = Buffer.concat([padded(numbers.mpint(), 32), padded(numbers.mpint(), 32)])
+  numbers.end()
+  return verify('sha256', signed, { key, dsaEncoding: 'ieee-p1363' }, pair)
+}
+
+function padded(number: Buffer, length: number): Buffer {
+  if (number.length > length) throw new Error('it holds a number that is too large')
+  return Buffer.concat([Buffer.alloc(length - number.length), number])
+}
+
+function digest(algorithm: string, data: string | Buffer): Buffer {
+  return createHash(algorithm).update(data).digest()
+}
