@@ -1,20 +1,75 @@
-import { TOKEN } from './secrets.ts'
+import { homedir } from 'node:os'
+import { findEmails } from './addresses.ts'
+import { isSecretField } from './assignments.ts'
+import { findCredentials } from './credentials.ts'
+import { undisguised } from './disguises.ts'
+import { findNumbers } from './numbers.ts'
+import { pathFinder } from './paths.ts'
+import { PolicyPatterns } from './policy-patterns.ts'
+import { marker, merged, type Finder, type Span } from './span.ts'
+import { findUnnamedTokens } from './tokens.ts'
 
 export interface Redactor {
   text(text: string): string
-  /** Redacts every string in a JSON value. */
+  /** Redacts every string in a JSON value, keys too, and a value whose key names a secret. */
   deep<T>(value: T): T
 }
 
+/** Removing one thing can lay another bare, so a text is redacted until it stays the same. Two passes are usual. */
+const MOST_PASSES = 8
+
+/** `root` is the repository, inside which paths become relative. `patterns` are the policy's regular expressions. */
 export function createRedactor({ root, patterns = [] }: { root?: string; patterns?: string[] }): Redactor {
-  const rules = [TOKEN, ...patterns.map((pattern) => new RegExp(pattern, 'g'))]
-  const text = (input: string): string =>
-    rules.reduce(
-      (so, rule) => so.replaceAll(rule, '[redacted:secret]'),
-      root ? input.replaceAll(`${root}/`, '') : input,
-    )
+  const policy = new PolicyPatterns(patterns)
+  const finders: Finder[] = [findCredentials, findUnnamedTokens, findEmails, findNumbers, pathFinder(root, homedir())]
+  const find = undisguised((text) => [...finders.flatMap((each) => each(text)), ...policy.find(text)])
+
+  function redact(text: string): string {
+    for (let pass = 0; pass < MOST_PASSES; pass++) {
+      const spans = find(text)
+      if (spans.length === 0) break
+      text = replaced(text, spans)
+    }
+    return text
+  }
+
   return {
-    text,
-    deep: (value) => JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? text(each) : each)),
+    text: (text) =>
+      policy.withinTime(
+        () => text.length,
+        () => redact(text),
+      ),
+    deep: <T>(value: T) =>
+      policy.withinTime(
+        () => JSON.stringify(value)?.length ?? 0,
+        () => redactJson(value, once(redact)) as T,
+      ),
+  }
+}
+
+function replaced(text: string, spans: Span[]): string {
+  let result = ''
+  let read = 0
+  for (const { start, end, kind, replacement } of merged(spans)) {
+    result += text.slice(read, start) + (replacement ?? marker(kind))
+    read = end
+  }
+  return result + text.slice(read)
+}
+
+function redactJson(value: unknown, redact: (text: string) => string, key = ''): unknown {
+  if (typeof value === 'string') return isSecretField(key, value) ? marker('credential') : redact(value)
+  if (Array.isArray(value)) return value.map((item) => redactJson(item, redact, key))
+  if (value === null || typeof value !== 'object') return value
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined)
+  return Object.fromEntries(fields.map(([name, field]) => [redact(name), redactJson(field, redact, name)]))
+}
+
+/** Records in bulk repeat their keys and most of their values. */
+function once(redact: (text: string) => string): (text: string) => string {
+  const known = new Map<string, string>()
+  return (text) => {
+    if (!known.has(text)) known.set(text, redact(text))
+    return known.get(text)!
   }
 }

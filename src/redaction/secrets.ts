@@ -1,4 +1,8 @@
 import { sha256 } from '../system/hash.ts'
+import { findCredentials } from './credentials.ts'
+import { undisguised } from './disguises.ts'
+import { merged, type Span } from './span.ts'
+import { isMadeUp, isWordy, looksGenerated } from './values.ts'
 
 export interface FoundSecret {
   rule: string
@@ -7,13 +11,30 @@ export interface FoundSecret {
   fingerprint: string
 }
 
-export const TOKEN =
-  /\b(?:gh[pousr]_[A-Za-z0-9]{36}|sk-ant-[\w-]{32,}|AKIA[A-Z2-7]{16}|xox[abp]-\d[\w-]{20,})|-----BEGIN [A-Z ]*PRIVATE KEY-----\s+[\w+/=\s]{40,}/g
+const find = undisguised(findCredentials)
 
+/**
+ * The secrets in bytes that cannot be rewritten. A hit refuses a proposal, so this asks for more than redaction does:
+ * a vendor's whole token, a key's body, or a credential that looks generated. `password: hunter2` is an example.
+ */
 export function findSecrets(text: string): FoundSecret[] {
-  return [...text.matchAll(TOKEN)].map((match) => ({
-    rule: 'token',
-    line: text.slice(0, match.index).split('\n').length,
-    fingerprint: sha256(match[0]).slice(0, 12),
-  }))
+  let [line, counted] = [1, 0]
+  return merged(find(text).filter((span) => isCertain(span, text))).map(({ start, end, rule, kind }) => {
+    for (; counted < start; counted++) if (text[counted] === '\n') line++
+    const fingerprint = sha256(text.slice(start, end).replaceAll('\r', '')).slice(0, 12)
+    return { rule: rule ?? kind, line, fingerprint }
+  })
+}
+
+function isCertain({ start, end, kind, rule }: Span, text: string): boolean {
+  if (kind !== 'credential') return rule !== undefined
+  const value = text.slice(start, end)
+  if (!looksGenerated(value, 14) || isMadeUp(value) || isWordy(value) || /[(),;[\]]/.test(value)) return false
+  if (!/\d/.test(value) && (value.length < 32 || !/[a-z][A-Z]/.test(value))) return false
+  // Tokens have had their say, and base64 of plain words is how documentation spells `user:password`.
+  const decoded = Buffer.from(value.slice(0, 200), 'base64').toString('latin1')
+  return (
+    !/^eyJ|\.\.\.|…/.test(value) &&
+    (/[^ -~]/.test(decoded) || looksGenerated(decoded.slice(decoded.indexOf(':') + 1), 14))
+  )
 }

@@ -15,6 +15,7 @@ export const LIMITS = {
   textCharacters: 10_000,
   evidenceItems: 200,
   nesting: 64,
+  filteredJsonBytes: 4 * MB,
   fixtures: 5000,
   fixturesBytes: 16 * MB,
   runOutputBytes: 16 * MB,

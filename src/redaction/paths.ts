@@ -1,0 +1,111 @@
+// Paths that mean something on one machine only. System paths, such as /usr/bin or C:\Windows, are the same anywhere.
+import { endOf, lineBefore, matchAt, scan, type Finder, type Span } from './span.ts'
+
+const SEPARATOR = String.raw`(?:\\{0,3}/|\\{1,8})`
+const POSIX_TOPS =
+  'home|Users|root|tmp|Volumes|media|mnt|cygdrive|private|var/(?:folders|tmp|home|root)|run/(?:user|media)|(?:export|usr|nfs|data)/home|System/Volumes/Data|[a-z]/Users|host_mnt'
+const STARTS = [
+  String.raw`\\{0,3}/(?:${POSIX_TOPS.replaceAll('/', String.raw`\\{0,3}/`)})\\{0,3}/`,
+  String.raw`(?:/|\\{2,4}[?.]\\{1,2})?(?<![A-Za-z\d](?<!\\[nrt]))[A-Za-z]:(?:\\{1,8}|/(?!/))`,
+  String.raw`\\{2,4}[\w$?.-]{2,64}\\{1,2}(?=[A-Za-z])|//wsl[\w$.]{1,10}/|\\{1,2}Users\\{1,2}`,
+  String.raw`~[a-z]{0,32}/(?=[\w.\u00C0-\uFFFF])|~\\{1,2}(?=[A-Z][a-z]|[a-z]{3,32}\\)`,
+  '-(?:[A-Z]--)?(?:Users|home)-(?=\\w+-)|[A-Z]--Users-',
+]
+const LOCAL = new RegExp(STARTS.join('|'), 'g')
+
+const PLAIN = String.raw`[^\s\\/"'\`<>|:;,*?()[\]{}\u3000-\u303F\uFF00-\uFF20]`
+const SEGMENT = String.raw`(?:${PLAIN}|\\ |'(?=[a-zA-Z])|[([]${PLAIN}{1,40}[)\]](?=[\\/.])){1,255}`
+// A space is inside a path if capitalised words, or the rest of a quoted name, lead on to a separator.
+const SPACED = String.raw`(?: (?:[A-Z\d(\u00C0-\u024F-]${PLAIN}{0,40}\)?)){1,4}(?=[\\/]|\.\w)`
+const POSIX_REST = new RegExp(String.raw`(?:${SEGMENT}(?:${SPACED})?|\\{0,3}/){1,256}`, 'y')
+const WINDOWS_REST = new RegExp(
+  String.raw`(?:${SEGMENT}(?:${SPACED}|(?: ${PLAIN}{1,40}){1,2}(?=\\{1,8}[^nrt"\\]))?|${SEPARATOR}(?!["\\])){1,256}`,
+  'y',
+)
+const QUOTED_REST = /(?: (?!-)[^\s"'`<>|;&\\/][^\s"'`<>|;&]{0,200}){1,6}(?=["'`])/y
+const SURNAME = / [A-Z][a-z]+(?![\w:])/y
+const SYSTEM_FOLDER = /^(?:Windows(?![\\/]+Temp)|Program(?: Files|Data)|PROGRA~|path[\\/]+to)/i
+const TOOL_FOLDER = /^(?:\.|(?:Library|AppData|bin|go)\b)/
+const NOBODY =
+  /^(?:[$%]|\.\.\.|…|(?:you|your[-_]?(?:user)?name|username|USER(?:NAME)?|Shared|Public|linuxbrew)(?![\w.-]))/
+// Escapes in a string that read as a drive or a share: `a:\n`, `\\d\\w`, `\\x00-\\x7F`. A regular expression: `e:/^x/`.
+const ESCAPES =
+  /^(?:[a-z]:\\[dsw]|[A-Za-z]:\\[nrt])(?![a-z]{2,}(?:[\\.]|$))|^\\\\[^\\]+\\\\[a-z]|^\\+(?:[a-z]\??|[ux][\dA-Fa-f]{2}[^\\]*)\\|^[a-z]:\/\W/
+// What may stand before a path: not a word or a URL that it is the end of, and not a request's method.
+const JOINED =
+  /[\w.)\]}>*$%~@/\\-]$|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|route|endpoint) $|(?:from |import\(|href=|to=)["']$/
+const DETACHED =
+  /(?:\\[nrt]|(?:^|\s)(?:-[A-Za-z]|\d?>{1,2}|-+>)|<\w+>|:\/\/(?:localhost|file)?|\/@fs|\.{3}|(?:^|\s)\*{1,2}|^[+-])$/
+
+function startsPath(text: string, index: number): boolean {
+  const before = lineBefore(text, index, 16)
+  return !JOINED.test(before) || (DETACHED.test(before) && !/https?:\/\/\w*$/.test(before))
+}
+
+/** A tool's folder in anybody's home, a system folder and a placeholder all name nobody. */
+function isSameAnywhere(opening: string, ahead: string): boolean {
+  if (/^~[\\/]+$/.test(opening) && TOOL_FOLDER.test(ahead)) return true
+  return NOBODY.test(ahead) || (opening.includes(':') && SYSTEM_FOLDER.test(ahead))
+}
+
+function localPath(text: string, match: RegExpExecArray): Span | undefined {
+  const { 0: opening, index } = match
+  const isEncoded = opening.endsWith('-')
+  if (isEncoded ? !/^$|[\s/\\"']/.test(text[index - 1] ?? '') : !startsPath(text, index)) return undefined
+  const ahead = text.slice(endOf(match), endOf(match) + 32)
+  const isWindows = /[:\\]/.test(opening) && !opening.endsWith('\\/')
+  if (isSameAnywhere(opening, ahead) || (isWindows && ESCAPES.test(opening + ahead))) return undefined
+  const rest = matchAt(isWindows ? WINDOWS_REST : POSIX_REST, text, endOf(match))?.[0].replace(/[.!]{1,9}$/, '')
+  if (!rest) return undefined
+  let end = endOf(match) + rest.length
+  if (/["'`]/.test(text[index - 1] ?? '')) end += matchAt(QUOTED_REST, text, end)?.[0].length ?? 0
+  else if (/Users[\\/]+[A-Z][a-z]+$/.test(opening + rest)) end += matchAt(SURNAME, text, end)?.[0].length ?? 0
+  return { start: index, end, kind: 'path' }
+}
+
+/** A folder in any spelling: either slash, doubled in a string, as a file URL, or as Git Bash and WSL print a drive. */
+function spellings(folder: string): RegExp | undefined {
+  const [first, ...rest] = folder.replace(/^\/private(?=\/(?:var|tmp)\/)/, '').split(/[\\/]+/)
+  const parts = rest
+    .filter(Boolean)
+    .map((part) => part.replaceAll(/[$()*+.?[\]^{|}]/g, '\\$&').replaceAll(' ', String.raw`(?:\\? |%20)`))
+  if (parts.length === 0) return undefined
+  const drive = /^[a-z](?=:$)/i.exec(first ?? '')?.[0]
+  const top = drive
+    ? String.raw`(?:(?:/|\\{2,4}\?\\{1,2})?${drive}(?::|%3A)|(?:/mnt|/cygdrive)?/${drive})`
+    : '(?:/private)?'
+  const body = parts.map((part) => SEPARATOR + part).join('')
+  return new RegExp(
+    String.raw`(?:file://)?${top}${body}(?:(${drive ? SEPARATOR : String.raw`\\{0,3}/`}{1,4})|(?![\w@+~-]|\.\w))`,
+    drive ? 'gi' : 'g',
+  )
+}
+
+/** Finds local paths. One inside `root` becomes relative, and one in a tool's folder under `home` starts with `~`. */
+export function pathFinder(root: string | undefined, home: string): Finder {
+  const [inRoot, inHome] = [root, home].map((folder) => (folder ? spellings(folder) : undefined))
+  return (text) => {
+    if (!/[\\/]|-Users-|-home-/.test(text)) return []
+    const relative = inRoot ? scan(text, inRoot, (match) => shortened(text, match, '', '.')) : []
+    const own = inHome
+      ? scan(
+          text,
+          inHome,
+          (match) => text[endOf(match)] === '.' && match[1] !== undefined && shortened(text, match, '~/', '~'),
+        )
+      : []
+    const known = new Map<number, Span>()
+    for (const span of [...own, ...relative])
+      known
+        .set(span.start, span)
+        .set(span.start + 'file://'.length * Number(text.startsWith('file://', span.start)), span)
+    return [...relative, ...scan(text, LOCAL, (match) => known.get(match.index) ?? localPath(text, match))]
+  }
+}
+
+function shortened(text: string, match: RegExpExecArray, prefix: string, alone: string): Span | undefined {
+  const end = endOf(match)
+  if (!startsPath(text, match.index) || /^\.\.(?![\w.])/.test(text.slice(end, end + 3))) return undefined
+  const leadsOn = match[1] !== undefined && /[^\s"'`,;:)]/.test(text[end] ?? ' ')
+  return { start: match.index, end, kind: 'path', replacement: leadsOn ? prefix : alone }
+}

@@ -1,0 +1,69 @@
+import { Script, createContext, type Context } from 'node:vm'
+import { CraikError, messageOf } from '../system/errors.ts'
+import { endOf, type Span } from './span.ts'
+
+const NEXT = 'correct "redact" in .craik/policy.yml, then: craik policy apply'
+const BASE_MILLISECONDS = 1000
+const CHARACTERS_A_MILLISECOND = 200
+// A pattern may break neither a marker, which would grow with each pass, nor an id, which links the store together.
+const UNTOUCHABLE = /\[redacted:[a-z-]{1,20}\]|(?<![a-z_])[a-z_]{1,40}_[\da-f]{64}(?![\da-f])/g
+
+/** A policy's own regular expressions, which unlike the built-in ones may take any time. */
+export class PolicyPatterns {
+  readonly #patterns: RegExp[]
+  #running: RegExp | undefined
+  #timer: { script: Script; context: Context } | undefined
+
+  constructor(sources: string[]) {
+    this.#patterns = sources.map((source) => {
+      try {
+        return new RegExp(source, 'gm')
+      } catch (error) {
+        throw new CraikError('bad-input', `The policy has a faulty redact pattern. ${messageOf(error)}.`, NEXT)
+      }
+    })
+  }
+
+  find(text: string): Span[] {
+    const spans = this.#patterns.flatMap((pattern) => {
+      this.#running = pattern
+      return [...text.matchAll(pattern)].map((match): Span => ({
+        start: match.index,
+        end: endOf(match),
+        kind: 'policy',
+      }))
+    })
+    this.#running = undefined
+    if (spans.length === 0) return spans
+    const untouchable = new Uint8Array(text.length)
+    for (const match of text.matchAll(UNTOUCHABLE)) untouchable.fill(1, match.index, endOf(match))
+    return spans.flatMap((span) => touchableParts(span, untouchable))
+  }
+
+  /** Runs `work`, and stops it if it takes far longer than this much text should. Only `vm` can interrupt a match. */
+  withinTime<T>(characters: () => number, work: () => T): T {
+    if (this.#patterns.length === 0) return work()
+    const { script, context } = (this.#timer ??= { script: new Script('work()'), context: createContext() })
+    context.work = work
+    try {
+      const timeout = BASE_MILLISECONDS + Math.ceil(characters() / CHARACTERS_A_MILLISECOND)
+      return script.runInContext(context, { timeout }) as T
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error
+      const which = this.#running ? `pattern ${this.#patterns.indexOf(this.#running) + 1}` : 'patterns'
+      const message = `The policy's redact ${which} took too long on this text, so the text was not used. A repeat inside a repeat, as in (a+)+, is the usual cause.`
+      throw new CraikError('bad-input', message, NEXT)
+    }
+  }
+}
+
+function touchableParts({ start, end, kind }: Span, untouchable: Uint8Array): Span[] {
+  const parts: Span[] = []
+  for (let index = start; index < end; index++) {
+    if (untouchable[index]) continue
+    const last = parts.at(-1)
+    if (last?.end === index) last.end++
+    else parts.push({ start: index, end: index + 1, kind })
+  }
+  return parts
+}

@@ -1,0 +1,63 @@
+// A key is often cut short at either end, indented, quoted line by line or written behind a log's prefix, so its
+// body is followed from the header and never matched against a footer.
+import { endOf, matchAt, scan, type Span } from './span.ts'
+import { isPlaceholder, isWordy } from './values.ts'
+
+const ARMOUR = String.raw`[A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{0,5}`
+// Without a header: the fixed first bytes of OpenSSH, PKCS #1, PKCS #8 and SEC 1 keys, and of a PEM file in base64.
+const BODY_START = String.raw`b3BlbnNzaC1rZXktdjE|MII[\w+/]{3}IBA(?:AK[BC]|DANBgkq)|MC4CAQAwBQYDK2V|MIG[HE]AgEAMB|MHcCAQEEI|LS0tLS1CRUdJTi`
+const START = new RegExp(String.raw`BEGIN ${ARMOUR}|Private-Lines: \d+|(${BODY_START})[A-Za-z\d+/=]*`, 'g')
+const HEADER_FIELD = String.raw`(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{1,100}`
+const GAP = String.raw`(?:[\s"',#>*]|\+\s|(?<=\n)-(?!--)|\\{1,4}[nr"]|&#1[03];|<br>|${HEADER_FIELD}){0,200}`
+const BASE64 = String.raw`(?:[A-Za-z\d+/=]|\\\/)`
+const PIECE = new RegExp(String.raw`(${GAP})(${BASE64}{1,4096})`, 'y')
+const PREFIXED_LINE =
+  /[ \t"',]{0,9}\r?\n(?:[^\n]{0,120}?[ \t|:"])??([A-Za-z\d+/]{40,}={0,2}|[A-Za-z\d+/]{2,}={1,2})(?=["',}]{0,9}\r?(?:\n|$))/y
+const FOOTER = new RegExp(String.raw`${GAP}-{4,5} ?END ${ARMOUR}`, 'y')
+const END_ALONE = new RegExp(String.raw`-----END ${ARMOUR}`, 'g')
+const LINES_BEFORE =
+  /(?<=((?:[A-Za-z\d+/=]{40,80}(?:\r?\n|\\n)[ \t]{0,20}){0,120}[A-Za-z\d+/=]{2,80})(?:\r?\n|\\n)[ \t]{0,20})/y
+const SHORTEST_REAL_BODY = 40
+
+export function findPrivateKeys(text: string): Span[] {
+  const fromStart = scan(text, START, (match) => {
+    const [opening, body] = match
+    if (body === 'LS0tLS1CRUdJTi' && !Buffer.from(opening.slice(0, 64), 'base64').includes('PRIVATE')) return
+    const { end, length } = followBody(text, endOf(match), body ? opening.length : 0)
+    if (length === 0) return
+    const dashes = /-{0,5} ?$/.exec(text.slice(Math.max(0, match.index - 6), match.index))![0]
+    const footer = matchAt(FOOTER, text, end)
+    const start = match.index - (dashes.includes('-') ? dashes.length : 0)
+    return keySpan(start, footer ? endOf(footer) : end, length)
+  })
+  const fromEnd = scan(text, END_ALONE, (match) => {
+    const lines = matchAt(LINES_BEFORE, text, match.index)
+    if (!lines?.[1] || lines[1].length < SHORTEST_REAL_BODY || isPlaceholder(lines[1])) return
+    return keySpan(text.lastIndexOf(lines[1], match.index), endOf(match), lines[1].length)
+  })
+  return [...fromStart, ...fromEnd]
+}
+
+function keySpan(start: number, end: number, bodyLength: number): Span {
+  return { start, end, kind: 'private-key', rule: bodyLength >= SHORTEST_REAL_BODY ? 'private-key' : undefined }
+}
+
+function followBody(text: string, from: number, lengthSoFar: number): { end: number; length: number } {
+  let [end, length] = [from, lengthSoFar]
+  for (;;) {
+    const piece = matchAt(PIECE, text, end)
+    const next = piece && isBody(text, piece, length) ? piece : matchAt(PREFIXED_LINE, text, end)
+    if (!next || (length === 0 && isPlaceholder(next.at(-1)!))) return { end, length }
+    end = endOf(next)
+    length += next.at(-1)!.length
+  }
+}
+
+/** Long pieces are base64 unless they are words. A short one must be the first, or the last before the footer. */
+function isBody(text: string, piece: RegExpExecArray, lengthSoFar: number): boolean {
+  const run = piece[2]!
+  if (run.length >= 40 || (run.length >= 20 && /\d/.test(run))) return true
+  if (lengthSoFar > 0 && (run.includes('=') ? /^[^=]*=+$|^=\S{4}$/.test(run) : false)) return true
+  if (lengthSoFar > 0 && matchAt(FOOTER, text, endOf(piece))) return true
+  return run.length >= 8 && /[a-z]/.test(run) && /.[A-Z]/.test(run) && !isWordy(run)
+}
