@@ -23,7 +23,7 @@ const Ids = v.array(Id)
 const Word = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/))
 const Subject = v.pipe(v.string(), v.regex(SUBJECT_PATTERN))
 const Count = v.pipe(v.number(), v.integer(), v.minValue(0))
-const Passes = v.strictObject({ passed: Count, runs: Count })
+const Passes = v.strictObject({ passed: Count, runs: Count, met: v.optional(v.array(Count)) })
 
 const envelope = {
   format: v.literal(FORMAT),

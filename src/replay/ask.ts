@@ -1,19 +1,32 @@
+import { CraikError } from '../system/errors.ts'
 import type { Repo } from '../system/repo.ts'
-import { runCommand } from './runner.ts'
+import { interruptibly, outlastRateLimit, RunFault } from './faults.ts'
+import { openRunner } from './runner.ts'
 import type { ReplaySettings } from './types.ts'
 import { inFreshFolder } from './workspace.ts'
 
-/** One plain question to the policy's runner, with no skill and no tools. */
-export async function askRunner({
-  repo,
-  settings,
-  prompt,
-}: {
+const CHANGE_RUNNER = 'set runner in .craik/policy.yml, then craik policy apply'
+
+interface Question {
   repo: Repo
   settings: ReplaySettings
   prompt: string
-}): Promise<string> {
-  return inFreshFolder((folder) =>
-    runCommand(repo, settings.runner, folder, prompt, '', settings.replay?.timeoutSeconds),
-  )
+}
+
+/** One plain question to the policy's runner, with no skill and no tools. */
+export async function askRunner({ repo, settings, prompt }: Question): Promise<string> {
+  if (settings.runner === 'static') {
+    throw new CraikError('usage', "This needs a model, and the policy's runner is static.", CHANGE_RUNNER)
+  }
+  const runner = openRunner(repo, settings, 'runner')
+  try {
+    return await interruptibly('Stopped before the runner answered.', async (signal) => {
+      const ask = (): Promise<string> =>
+        inFreshFolder(async (cwd) => (await runner.run({ prompt, cwd, signal })).answer)
+      return outlastRateLimit(ask, { seconds: runner.timeoutSeconds, signal })
+    })
+  } catch (error) {
+    if (!(error instanceof RunFault)) throw error
+    throw new CraikError('environment', `${error.message}.`, 'mend the runner, then run the command again')
+  }
 }

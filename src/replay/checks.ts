@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { runInNewContext } from 'node:vm'
+import { createContext, runInContext, type Context } from 'node:vm'
 import { pathWithin } from '../system/repo.ts'
 import type { Check } from './fixtures.ts'
-import { runProcess, type Launch } from './process.ts'
+import { RunFault } from './faults.ts'
+import { lastWords, runProcess, type Launch } from './process.ts'
 
 const MATCH_TIMEOUT_MS = 2000
+let matching: Context | undefined
 
 /** Why the check fails, or `undefined` if it holds. `run` is where the answer was made, with it as `input`. */
 export async function failedCheck({ type, value }: Check, run: Omit<Launch, 'command'>): Promise<string | undefined> {
@@ -22,18 +24,22 @@ export async function failedCheck({ type, value }: Check, run: Omit<Launch, 'com
       return pathWithin(run.cwd, path) !== undefined && existsSync(path) ? undefined : `${value} was not written`
     }
     case 'command': {
-      const { code, fault, stdout, stderr } = await runProcess({ ...run, command: value })
-      const said = (stderr.trim() || stdout.trim()).split('\n').at(-1)
-      return code === 0 && !fault ? undefined : `"${value}" ${fault ?? `exited with ${code}`}${said ? `: ${said}` : ''}`
+      const exit = await runProcess({ ...run, command: value })
+      const said = lastWords(exit)
+      if (exit.code === 0 && !exit.fault) return undefined
+      return `"${value}" ${exit.fault ?? `exited with ${exit.code}`}${said && `: ${said}`}`
     }
   }
 }
 
 /** A pattern that backtracks for ever can be stopped only from outside its context. */
 function matches(pattern: string, answer: string): boolean {
-  return runInNewContext(
-    'pattern.test(answer)',
-    { pattern: new RegExp(pattern), answer },
-    { timeout: MATCH_TIMEOUT_MS },
-  )
+  // Making a context takes longer than a quick run does.
+  matching ??= createContext()
+  Object.assign(matching, { pattern: new RegExp(pattern), answer })
+  try {
+    return runInContext('pattern.test(answer)', matching, { timeout: MATCH_TIMEOUT_MS })
+  } catch {
+    throw new RunFault(`The pattern /${pattern}/ took over ${MATCH_TIMEOUT_MS / 1000} s on an answer`, 'failure')
+  }
 }

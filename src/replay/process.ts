@@ -1,4 +1,5 @@
-import { spawn, spawnSync, type ChildProcess } from 'node:child_process'
+import { spawnSync, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process'
+import spawn from 'cross-spawn'
 import { formatBytes, LIMITS } from '../system/limits.ts'
 
 export interface Launch {
@@ -18,6 +19,8 @@ export interface Exit {
   stderr: string
   /** Why it gave no answer of its own, as the end of a sentence. */
   fault?: string
+  /** It was stopped for its time or its output. */
+  overran: boolean
 }
 
 const WINDOWS = process.platform === 'win32'
@@ -28,13 +31,16 @@ const PIPE_GRACE_MS = 2000
 export function runProcess({ command, args, cwd, env, input, timeoutSeconds, signal }: Launch): Promise<Exit> {
   signal?.throwIfAborted()
   return new Promise((resolve) => {
-    const child = spawn(command, args ?? [], { cwd, env, shell: !args, detached: !WINDOWS, windowsHide: true })
+    const options = { cwd, env, shell: !args, detached: !WINDOWS, windowsHide: true }
+    const child = spawn(command, args ?? [], options) as ChildProcessWithoutNullStreams
     const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] }
     let bytes = 0
     let fault: string | undefined
+    let overran = false
     const closePipes = (): void => void [child.stdout.destroy(), child.stderr.destroy()]
     const stop = (why: string): void => {
       fault ??= why
+      overran = !signal?.aborted
       killTree(child)
       closePipes()
     }
@@ -62,9 +68,15 @@ export function runProcess({ command, args, cwd, env, input, timeoutSeconds, sig
       signal?.removeEventListener('abort', interrupt)
       if (killedBy) fault ??= `was killed by ${killedBy}`
       const [stdout = '', stderr = ''] = [output.stdout, output.stderr].map((part) => Buffer.concat(part).toString())
-      resolve({ code, stdout, stderr, fault })
+      resolve({ code, stdout, stderr, fault, overran })
     })
   })
+}
+
+/** The end of what a failed program said. A stack trace buries its message, so a line that names an error wins. */
+export function lastWords({ stdout, stderr }: Exit): string {
+  const lines = (stderr.trim() || stdout.trim()).slice(-4000).split('\n')
+  return (lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1) ?? '').trim()
 }
 
 function killTree({ pid }: ChildProcess): void {

@@ -1,77 +1,98 @@
-import { join } from 'node:path'
-import { CraikError, messageOf } from '../system/errors.ts'
-import { failedCheck } from './checks.ts'
-import { readFixtures, type Fixture } from './fixtures.ts'
+import { CraikError } from '../system/errors.ts'
+import { firstFew, plural } from '../system/text.ts'
+import { addCounts, noCounts, runsIn } from './counts.ts'
+import { interruptibly, RunFault } from './faults.ts'
+import { verdictOf } from './findings.ts'
+import { FIXTURES_PATH } from './fixtures.ts'
 import { replayForm } from './form.ts'
-import { runCommand } from './runner.ts'
-import { SIDES, type FixtureCounts, type ReplayOutcome, type ReplayRequest, type Side } from './types.ts'
-import { inFreshFolder, withoutFixtures, writeFiles } from './workspace.ts'
+import { Rounds } from './rounds.ts'
+import { openRunner, type Runner } from './runner.ts'
+import { defaultBudget, nextRound, runSchedule, type Schedule } from './schedule.ts'
+import { assembleSuite, type Suite } from './suite.ts'
+import { account, summarise } from './summary.ts'
+import type { ReplayOutcome, ReplayRequest } from './types.ts'
 
 export type { Arm, FixtureCounts, Progress, ReplayOutcome, ReplayRequest, ReplaySettings, Verdict } from './types.ts'
 
 /** Runs the base's and the candidate's fixtures on both versions, and says how the candidate fared. */
 export async function replay(request: ReplayRequest): Promise<ReplayOutcome> {
-  if (request.settings.runner === 'static') return replayForm(request)
-  const [old = [], proposed = []] = SIDES.map((side) => readFixtures(request.skill, request[side].files))
-  const suite = [...new Map([...old, ...proposed].map((each) => [each.id, each])).values()].filter(
-    (each) => each.checks.length > 0 && (request.filter?.(each) ?? true),
-  )
-  const unseen = commandsOf(suite).filter((command) => !commandsOf(old).includes(command))
-  if (unseen.length > 0 && !(await request.allowCommands(unseen))) {
-    throw new CraikError('not-allowed', 'The candidate brings commands that nobody has seen.', 'craik review')
-  }
-  const fixtures: FixtureCounts[] = []
-  const outcome = (verdict: ReplayOutcome['verdict'], summary: string): ReplayOutcome => {
-    const runs = fixtures.reduce((sum, each) => sum + each.base.runs + each.candidate.runs, 0)
-    return {
-      verdict,
-      formOnly: false,
-      runs,
-      graded: suite.length,
-      fixtures,
-      details: { summary: request.redact(summary) },
-    }
-  }
+  const form = replayForm(request)
+  if (request.settings.runner === 'static') return form
+  const runner = openRunner(request.repo, request.settings, 'runner')
+  const suite = assembleSuite(request, runner.seesLoads)
+  // A real runner passes nothing that the static one refuses, and that costs no run to find.
+  if (form.verdict === 'regressed' && !request.againstNone) return form
+  if (suite.fixtures.length === 0) return nothingToGrade(form, suite)
+
+  const schedule = scheduleOf(request, suite)
+  if (nextRound(schedule).length > 0) await clearCommands(request, suite.unseenCommands)
+  const stopped = 'Stopped at your request. The finished runs are kept, and will not be paid for again.'
+  return interruptibly(stopped, (signal) => measure(request, suite, schedule, runner, signal))
+}
+
+function nothingToGrade(form: ReplayOutcome, { notes }: Suite): ReplayOutcome {
+  const summary = `nothing in ${FIXTURES_PATH} could be graded, so only the form was checked`
+  return { ...form, verdict: 'held', details: { summary, notes } }
+}
+
+function scheduleOf({ earlier, settings, shard, merging }: ReplayRequest, { fixtures }: Suite): Schedule {
+  const empty = fixtures.map(({ id }) => noCounts(id))
+  const counts = addCounts(empty, earlier.flat()).slice(0, empty.length)
+  const budget = merging ? 0 : (settings.replay?.maxRuns ?? defaultBudget(fixtures.length))
+  if (!shard) return { counts, budget }
+  const mine = new Set(fixtures.filter((_, at) => at % shard.count === shard.index - 1).map(({ id }) => id))
+  // Doubts do not fall evenly, so without a stated budget each shard gets that of a suite of its size.
+  const share = settings.replay?.maxRuns ? (budget * mine.size) / fixtures.length : defaultBudget(mine.size)
+  return { counts, budget: share, isMine: (id) => mine.has(id) }
+}
+
+async function clearCommands({ allowCommands, skill }: ReplayRequest, commands: string[]): Promise<void> {
+  if (commands.length === 0 || (await allowCommands(commands))) return
+  const listed = firstFew(commands.map((command) => `"${command}"`))
+  const message = `${skill}'s new fixtures would run ${plural(commands.length, 'command')} that no operator has allowed: ${listed}.`
+  throw new CraikError('not-allowed', message, 'craik review')
+}
+
+async function measure(
+  request: ReplayRequest,
+  { fixtures, notes }: Suite,
+  schedule: Schedule,
+  runner: Runner,
+  signal: AbortSignal,
+): Promise<ReplayOutcome> {
+  const { redact, earlierDetails = [] } = request
+  const started = Date.now()
+  const rounds = new Rounds(request, fixtures, runner, signal)
+  let { counts } = schedule
+  let fault: string | undefined
   try {
-    for (const fixture of suite) {
-      const counts = { id: fixture.id, base: { passed: 0, runs: 0 }, candidate: { passed: 0, runs: 0 } }
-      for (const side of SIDES) {
-        counts[side] = { passed: Number(await passes(request, fixture, side)), runs: 1 }
-        for (const earlier of request.earlier.flat().filter(({ id }) => id === fixture.id)) {
-          counts[side].passed += earlier[side].passed
-          counts[side].runs += earlier[side].runs
-        }
-      }
-      fixtures.push(counts)
+    const opening = nextRound(schedule)
+    if (opening.length > 0) {
+      const expected = await rounds.price(opening)
+      const reused = 2 * opening.length - expected
+      const judged = fixtures.some(({ assertions }) => assertions.length > 0)
+      const size = new Set(opening.map(({ id }) => id)).size
+      const most = Math.floor(schedule.budget) - reused
+      request.onProgress?.({ kind: 'plan', fixtures: size, expected, most, reused, judged })
     }
+    for await (const totals of runSchedule(schedule, (pairs) => rounds.run(pairs))) counts = totals
   } catch (error) {
-    return outcome('error', messageOf(error))
+    if (!(error instanceof RunFault)) throw error
+    fault = error.message
   }
-  const worse = fixtures.filter((each) => each.candidate.passed < each.base.passed).length
-  const better = fixtures.filter((each) => each.candidate.passed > each.base.passed).length
-  return outcome(worse ? 'regressed' : better ? 'improved' : 'held', `${better} better, ${worse} worse`)
-}
-
-function commandsOf(fixtures: Fixture[]): string[] {
-  return fixtures.flatMap(({ checks }) => checks.filter(({ type }) => type === 'command').map(({ value }) => value))
-}
-
-function passes(request: ReplayRequest, fixture: Fixture, side: Side): Promise<boolean> {
-  const timeoutSeconds = request.settings.replay?.timeoutSeconds ?? 600
-  return inFreshFolder(async (cwd) => {
-    const skillFolder = join(cwd, '.agents', 'skills', request.skill)
-    writeFiles(cwd, fixture.inputs)
-    writeFiles(skillFolder, withoutFixtures(request[side].files))
-    const input = await runCommand(
-      request.repo,
-      request.settings.runner,
-      cwd,
-      fixture.prompt,
-      skillFolder,
-      timeoutSeconds,
-    )
-    const run = { cwd, input, timeoutSeconds, env: { ...process.env, CRAIK_SKILL_DIR: skillFolder } }
-    for (const check of fixture.checks) if (await failedCheck(check, run)) return false
-    return true
-  })
+  const hindrances = rounds.counted.flatMap(({ result }) => result.hindrance ?? [])
+  const named = fixtures.map((each) => ({ ...each, name: redact(each.name) }))
+  return {
+    verdict: fault ? 'error' : verdictOf(counts),
+    formOnly: false,
+    runs: runsIn(counts),
+    graded: fixtures.length,
+    fixtures: counts,
+    details: {
+      summary: fault ? redact(fault) : summarise(named, counts),
+      notes: [...new Set([...notes, ...hindrances, ...earlierDetails.flatMap((details) => details.notes ?? [])])],
+      ...account(named, rounds.counted, earlierDetails),
+      spent: { runs: rounds.paid, reused: rounds.reused, ms: Date.now() - started },
+    },
+  }
 }

@@ -1,35 +1,120 @@
-import { readFileSync, statSync } from 'node:fs'
-import { resolve } from 'node:path'
-import { hashOf, sha256 } from '../system/hash.ts'
+import { join } from 'node:path'
+import { claude } from '../agents/claude/runner.ts'
+import { mentionsRateLimit, type Client, type Reply } from '../agents/client.ts'
+import { codex } from '../agents/codex/runner.ts'
+import { hashOf } from '../system/hash.ts'
 import type { Repo } from '../system/repo.ts'
-import { runProcess } from './process.ts'
+import { anchorCommand } from './command-line.ts'
+import { RunFault } from './faults.ts'
+import { lastWords, runProcess, type Exit } from './process.ts'
+import type { ReplaySettings } from './types.ts'
+import { inFreshFolder } from './workspace.ts'
 
-const WORD = /(?<![^\s=(|&;<])(?<!>\s?)(?:"([^"]+)"|'([^']+)'|([^\s"'=()|&;<>]+))(?![^\s)|&;<>])/g
+const CLIENTS = new Map([claude, codex].map((client) => [client.program, client]))
+const DEFAULT_TIMEOUT_SECONDS = 600
+/** sysexits.h: a temporary failure, try again later. */
+const EX_TEMPFAIL = 75
+/** These lead back to the checkout, or to a signing key. */
+const WITHHELD = /^(?:PWD|OLDPWD|INIT_CWD|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|SSH_(?:AUTH_SOCK|ASKPASS.*))$/
 
-/** Runs happen in a fresh folder, so each word that names a file of the repository becomes its full path. */
-export function anchorCommand(repo: Repo, line: string): { command: string; identity: string } {
-  const scripts: string[] = []
-  const command = line.replaceAll(WORD, (word, ...groups: (string | undefined)[]) => {
-    const name = groups[0] ?? groups[1] ?? groups[2] ?? ''
-    const path = resolve(repo.root, name)
-    if (!/[./\\]/.test(name) || path === name || !statSync(path, { throwIfNoEntry: false })?.isFile()) return word
-    scripts.push(sha256(readFileSync(path)))
-    return process.platform === 'win32' ? `"${path}"` : `'${path.replaceAll("'", String.raw`'\''`)}'`
-  })
-  return { command, identity: hashOf([line, scripts]) }
+export interface Task {
+  prompt: string
+  cwd: string
+  /** The skill on trial, installed at `skillFolder`. A plain question has none. */
+  skill?: string
+  signal: AbortSignal
 }
 
-export async function runCommand(
-  repo: Repo,
-  line: string,
-  cwd: string,
-  input: string,
-  skillFolder: string,
-  timeoutSeconds = 600,
-): Promise<string> {
-  const env = { ...process.env, CRAIK_SKILL_DIR: skillFolder }
-  const exit = await runProcess({ command: anchorCommand(repo, line).command, cwd, env, input, timeoutSeconds })
-  if (exit.fault ?? exit.code !== 0)
-    throw new Error(`The runner ${exit.fault ?? `exited with ${exit.code}: ${exit.stderr.slice(-300)}`}`)
-  return exit.stdout
+/** A client or a command. Whatever keeps it from answering is thrown as a `RunFault`. */
+export interface Runner {
+  /** Whether its replies say if the skill was loaded. */
+  seesLoads: boolean
+  timeoutSeconds: number
+  skillFolder(cwd: string, skill: string): string
+  environment(task: Task): NodeJS.ProcessEnv
+  /** Changes when its answers might. */
+  identity(signal: AbortSignal): Promise<string>
+  run(task: Task): Promise<Reply>
+}
+
+export function openRunner(repo: Repo, settings: ReplaySettings, role: 'runner' | 'judge'): Runner {
+  const line = settings[role] ?? settings.runner
+  const client = CLIENTS.get(line)
+  // One agent's model means nothing to another.
+  const model = line === settings.runner ? settings.replay?.model : undefined
+  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !WITHHELD.test(name)))
+  const skillFolder: Runner['skillFolder'] = (cwd, skill) => join(cwd, client?.skillsFolder ?? '.agents/skills', skill)
+  const setting: Setting = {
+    repo,
+    model,
+    label: `The ${role} (${line.length > 60 ? `${line.slice(0, 57)}...` : line})`,
+    timeoutSeconds: settings.replay?.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS,
+    environment: ({ cwd, skill }) => ({
+      ...inherited,
+      CRAIK_MODEL: model,
+      CRAIK_SKILL_DIR: skill ? skillFolder(cwd, skill) : cwd,
+    }),
+  }
+  const driver = client ? driveClient(client, setting) : driveCommand(line, setting)
+  return { ...setting, ...driver, skillFolder, seesLoads: Boolean(client) }
+}
+
+type Setting = Pick<Runner, 'timeoutSeconds' | 'environment'> & { repo: Repo; label: string; model?: string }
+type Driver = Pick<Runner, 'identity' | 'run'>
+
+function driveCommand(line: string, { repo, label, model, timeoutSeconds, environment }: Setting): Driver {
+  const { command, identity } = anchorCommand(repo, line)
+  return {
+    identity: async () => hashOf([identity, model]),
+    async run(task) {
+      const exit = await runProcess({ ...task, command, env: environment(task), input: task.prompt, timeoutSeconds })
+      if (exit.fault || exit.code !== 0) throw exitFault(label, exit)
+      return { answer: exit.stdout, steps: [] }
+    },
+  }
+}
+
+function driveClient(client: Client, { repo, label, model, timeoutSeconds, environment }: Setting): Driver {
+  const launch = (task: Task, args: string[], extra?: NodeJS.ProcessEnv): Promise<Exit> => {
+    const env = { ...environment(task), ...extra }
+    return runProcess({ ...task, command: client.program, args, env, input: task.prompt, timeoutSeconds })
+  }
+  return {
+    async identity(signal) {
+      const exit = await inFreshFolder((cwd) => launch({ prompt: '', cwd, signal }, ['--version']))
+      if (exit.fault || exit.code !== 0) throw exitFault(label, exit)
+      return hashOf([client.program, exit.stdout, model, client.modelSettings()])
+    },
+    run: (task) =>
+      inFreshFolder(async (scratch) => {
+        const full = { ...task, scratch, model, repository: repo.root }
+        const { args, env } = client.invocation(full)
+        const exit = await launch(task, args, env)
+        const reply = exit.fault ? undefined : client.read(eventsIn(exit.stdout), full)
+        if (reply && 'refusal' in reply) {
+          throw new RunFault(`${label} failed: ${reply.refusal}`, reply.rateLimited ? 'rate-limit' : 'failure')
+        }
+        if (!reply || exit.code !== 0) throw exitFault(label, exit)
+        return reply
+      }),
+  }
+}
+
+function exitFault(label: string, exit: Exit): RunFault {
+  if (exit.fault) return new RunFault(`${label} ${exit.fault}`, exit.overran ? 'overrun' : 'failure')
+  const said = lastWords(exit)
+  const how = exit.code === 0 ? 'ended without an answer' : `exited with ${exit.code}`
+  const limited = exit.code === EX_TEMPFAIL || mentionsRateLimit(said)
+  return new RunFault(`${label} ${how}${said && `: ${said}`}`, limited ? 'rate-limit' : 'failure')
+}
+
+/** Wrappers and version managers print lines of their own. */
+function eventsIn(output: string): unknown[] {
+  return output.split('\n').flatMap((line) => {
+    try {
+      return line.startsWith('{') ? [JSON.parse(line)] : []
+    } catch {
+      return []
+    }
+  })
 }

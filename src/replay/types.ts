@@ -1,6 +1,5 @@
 import type { SkillFile } from '../agents/skill-files.ts'
 import type { Repo } from '../system/repo.ts'
-import type { Fixture } from './fixtures.ts'
 
 /** One version of a skill. A new skill's base and a deletion's candidate have no digest and no files. */
 export interface Arm {
@@ -34,10 +33,16 @@ export interface FixtureCounts {
 }
 
 export type Progress =
-  /** Sent once, before anything is spent. */
+  /** Sent once, before anything is spent. `expected` is the cost if the versions agree, and `most` the budget. */
   | { kind: 'plan'; fixtures: number; expected: number; most: number; reused: number; judged: boolean }
   | { kind: 'run'; done: number; planned: number; fixture: string; side: Side; passed: boolean }
   | { kind: 'wait'; seconds: number }
+
+export interface Shard {
+  /** From 1. */
+  index: number
+  count: number
+}
 
 export interface ReplayRequest {
   repo: Repo
@@ -45,14 +50,19 @@ export interface ReplayRequest {
   base: Arm
   candidate: Arm
   settings: ReplaySettings
-  /** The counts of earlier results for this base, candidate and runner that no later result has absorbed. */
+  /** The counts of earlier results for this base, candidate and runner. No run may be in two of them. */
   earlier: FixtureCounts[][]
+  /** Their details, whose reasons and costs carry over. */
+  earlierDetails?: ReplayDetails[]
   redact: (text: string) => string
   /** Asked about the `command` checks that the base does not have, before any of them runs. */
   allowCommands: (commands: string[]) => Promise<boolean>
   onProgress?: (progress: Progress) => void
-  /** Replays only the fixtures that this accepts. */
-  filter?: (fixture: Fixture) => boolean
+  shard?: Shard
+  /** Runs nothing, and gives the verdict of `earlier` alone. */
+  merging?: boolean
+  /** The question is whether the skill helps, so faults of form do not settle it. */
+  againstNone?: boolean
 }
 
 export interface ReplayOutcome {
@@ -67,8 +77,29 @@ export interface ReplayOutcome {
   details: ReplayDetails
 }
 
+export interface Usage {
+  ms: number
+  inputTokens?: number
+  outputTokens?: number
+  costUsd?: number
+}
+
+export interface Failure {
+  side: Side
+  reason: string
+  /** How many runs failed for this reason. */
+  runs: number
+}
+
 export interface ReplayDetails {
   summary: string
   /** Faults of form and broken links that only the candidate has. */
   faults?: string[]
+  /** What was left ungraded or held the runs back. */
+  notes?: string[]
+  fixtures?: { id: string; name: string; failures: Failure[] }[]
+  /** Of all the runs that the verdict rests on. */
+  usage?: Record<Side | 'judge', Usage>
+  /** The runs that this replay paid for, and those that it found stored. */
+  spent?: { runs: number; reused: number; ms: number }
 }

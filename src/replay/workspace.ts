@@ -1,8 +1,20 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
 import { tmpdir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, posix } from 'node:path'
 import type { SkillFile } from '../agents/skill-files.ts'
+import { LIMITS } from '../system/limits.ts'
 import { pathWithin } from '../system/repo.ts'
+import { decode, isText } from '../system/text.ts'
 
 /** A fresh folder outside the repository, where an agent would find the live skill by looking upwards. */
 export async function inFreshFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
@@ -30,4 +42,25 @@ export function writeFiles(folder: string, files: SkillFile[]): void {
     const path = join(folder, file.path)
     if ('link' in file && pathWithin(folder, join(dirname(path), file.link)) !== undefined) symlinkSync(file.link, path)
   }
+}
+
+/** The text files that a run wrote or changed, for the judge. Hidden folders hold the skill, so they stay out. */
+export function writtenFiles(folder: string, inputs: SkillFile[]): Record<string, string> {
+  const given = new Map(inputs.flatMap((file) => ('bytes' in file ? [[file.path, file.bytes]] : [])))
+  const written: [string, string][] = []
+  const pending = ['']
+  let room: number = LIMITS.judgedFilesBytes
+  for (const parent of pending) {
+    for (const entry of readdirSync(join(folder, parent), { withFileTypes: true })) {
+      const path = posix.join(parent, entry.name)
+      if (entry.isDirectory() && !/^(?:\.|node_modules$)/.test(entry.name)) pending.push(path)
+      if (!entry.isFile() || room <= 0) continue
+      const bytes = statSync(join(folder, path)).size <= room ? readFileSync(join(folder, path)) : undefined
+      if (bytes && given.get(path)?.equals(bytes)) continue
+      const text = bytes && isText(bytes) ? decode(bytes) : '(too large to show, or not text)'
+      written.push([path, text])
+      room -= path.length + text.length
+    }
+  }
+  return Object.fromEntries(written)
 }

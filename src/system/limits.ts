@@ -19,6 +19,7 @@ export const LIMITS = {
   fixtures: 5000,
   fixturesBytes: 16 * MB,
   runOutputBytes: 16 * MB,
+  judgedFilesBytes: MB / 8,
 } as const
 
 export function formatBytes(bytes: number): string {

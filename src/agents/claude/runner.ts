@@ -1,0 +1,100 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { CraikError, messageOf, unlessMissing } from '../../system/errors.ts'
+import { pathWithin } from '../../system/repo.ts'
+import { decode } from '../../system/text.ts'
+import { mentionsRateLimit, usesSkill, type Client, type ClientTask } from '../client.ts'
+
+interface StreamEvent {
+  type?: string
+  message?: { content?: string | { type: string; text?: string; name?: string; input?: unknown }[] }
+  is_error?: boolean
+  subtype?: string
+  result?: string
+  total_cost_usd?: number
+  usage?: Record<string, number | undefined>
+  permission_denials?: { tool_name: string }[]
+}
+
+const TOOLS = 'Skill,Read,Glob,Grep,Write,Edit,Bash'
+/** All that a run takes from the user's settings: how to reach a model, and which. */
+const CARRIED = ['env', 'model', 'apiKeyHelper', 'awsAuthRefresh', 'awsCredentialExport']
+const NO_SANDBOX =
+  'Claude Code refused shell commands, which a replay allows only in its sandbox (on Linux, install bubblewrap and socat)'
+
+export const claude: Client = {
+  program: 'claude',
+  skillsFolder: '.claude/skills',
+
+  modelSettings() {
+    const { model, env } = userSettings() as { model?: string; env?: NodeJS.ProcessEnv }
+    return [model, env?.ANTHROPIC_MODEL, process.env.ANTHROPIC_MODEL]
+  },
+
+  // An empty CLAUDE_CONFIG_DIR or --bare would log a subscriber out. Leaving out the user's setting source does not.
+  invocation(task) {
+    // A file, because the user's `env` may hold a token and arguments are public.
+    const settings = join(task.scratch, 'settings.json')
+    writeFileSync(settings, JSON.stringify({ ...userSettings(), ...confinement(task) }), { mode: 0o600 })
+    const args = [
+      ['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
+      ['--setting-sources', 'project', '--strict-mcp-config', '--settings', settings],
+      task.skill
+        ? ['--tools', TOOLS, '--allowedTools', 'Skill', '--permission-mode', 'acceptEdits']
+        : ['--tools', '', '--disable-slash-commands'],
+      task.model ? ['--model', task.model] : [],
+    ]
+    // With CLAUDECODE set it takes itself for a nested session.
+    return { args: args.flat(), env: { CLAUDECODE: undefined } }
+  },
+
+  read(lines, { skill = '', prompt }) {
+    const events = lines as StreamEvent[]
+    const end = events.findLast(({ type }) => type === 'result')
+    if (!end) return undefined
+    if (end.is_error || end.result === undefined) {
+      const refusal = end.result ?? end.subtype ?? 'no reason given'
+      return { refusal, rateLimited: mentionsRateLimit(refusal) }
+    }
+    const blocks = events.flatMap(({ message }) => (Array.isArray(message?.content) ? message.content : []))
+    const steps = blocks.flatMap(({ type, name, input }) =>
+      type === 'tool_use' ? [`${name} ${JSON.stringify(input)}`] : [],
+    )
+    const loads = blocks.flatMap(({ text }) => /^Base directory for this skill: (.*)/.exec(text ?? '')?.[1] ?? [])
+    const { input_tokens = 0, cache_read_input_tokens = 0, cache_creation_input_tokens = 0 } = end.usage ?? {}
+    return {
+      answer: end.result,
+      steps,
+      loaded:
+        prompt.split(/\s/, 1)[0] === `/${skill}` ||
+        [...loads.map((folder) => `${folder}/SKILL.md`), ...steps].some((text) => usesSkill(text, skill)),
+      inputTokens: input_tokens + cache_read_input_tokens + cache_creation_input_tokens,
+      outputTokens: end.usage?.output_tokens,
+      costUsd: end.total_cost_usd,
+      hindrance: end.permission_denials?.some(({ tool_name }) => tool_name === 'Bash') ? NO_SANDBOX : undefined,
+    }
+  },
+}
+
+/** An unapproved skill can grant itself tools and hooks. `ask` outranks its grants, and nobody is there to answer. */
+function confinement({ cwd, repository }: ClientTask): object {
+  const guarded = [homedir(), repository].filter((folder) => pathWithin(folder, cwd) === undefined)
+  const rulePath = (folder: string): string => folder.replace(/^(\w):/, '/$1').replaceAll('\\', '/')
+  return {
+    disableAllHooks: true,
+    autoMemoryEnabled: false,
+    permissions: { ask: ['Bash', ...guarded.map((folder) => `Edit(/${rulePath(folder)}/**)`)] },
+    sandbox: { enabled: true, autoAllowBashIfSandboxed: true, allowUnsandboxedCommands: false },
+  }
+}
+
+function userSettings(): Record<string, unknown> {
+  const path = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json')
+  try {
+    const settings = JSON.parse(unlessMissing(() => decode(readFileSync(path)).trim()) || '{}')
+    return Object.fromEntries(CARRIED.map((key) => [key, settings[key]]))
+  } catch (error) {
+    throw new CraikError('environment', `Cannot read ${path}: ${messageOf(error)}`, 'claude doctor')
+  }
+}

@@ -1,0 +1,54 @@
+/** How to put one task to an agent's command-line client. Each agent's folder has one, as `runner.ts`. */
+export interface Client {
+  program: string
+  /** Where it looks for skills, from its working folder. */
+  skillsFolder: string
+  /** The user's own choices that decide which model answers. A change of these voids stored runs. */
+  modelSettings(): unknown
+  /** The prompt goes to stdin. */
+  invocation(task: ClientTask): { args: string[]; env?: NodeJS.ProcessEnv }
+  /** `events` are the lines of its output, parsed. Gives nothing if they do not reach the end of a turn. */
+  read(events: unknown[], task: ClientTask): Reply | Refusal | undefined
+}
+
+export interface ClientTask {
+  prompt: string
+  cwd: string
+  /** A private folder outside `cwd`, removed after the run. */
+  scratch: string
+  /** The checkout, which a run must leave alone. */
+  repository: string
+  model?: string
+  /** The skill on trial. Without one the task is a plain question, and gets no tools. */
+  skill?: string
+}
+
+export interface Reply {
+  answer: string
+  /** Each tool call, in words. Results are left out: they would show a judge the skill's text. */
+  steps: string[]
+  /** Whether the skill was loaded, where the runner can tell. */
+  loaded?: boolean
+  inputTokens?: number
+  outputTokens?: number
+  costUsd?: number
+  /** Something that held the agent back, and that the operator can mend. */
+  hindrance?: string
+}
+
+export interface Refusal {
+  refusal: string
+  /** The same request may succeed after a wait. */
+  rateLimited: boolean
+}
+
+/** A status of 429 or 529, but not that line of a stack trace. */
+export function mentionsRateLimit(message: string): boolean {
+  return /(?<![:\w.])[45]29(?![:\w])|rate.?limit|too many requests|overloaded/i.test(message)
+}
+
+/** Whether a command or path reaches into the skill for its instructions or one of its scripts. */
+export function usesSkill(text: string, skill: string): boolean {
+  const plain = text.replaceAll(/\\+/g, '/').toLowerCase()
+  return ['skill.md', 'scripts/'].some((part) => plain.includes(`skills/${skill.toLowerCase()}/${part}`))
+}

@@ -1,0 +1,92 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, join } from 'node:path'
+import { parse } from 'smol-toml'
+import { CraikError, messageOf, unlessMissing } from '../../system/errors.ts'
+import { decode } from '../../system/text.ts'
+import { mentionsRateLimit, usesSkill, type Client } from '../client.ts'
+import { isEntryFile } from '../skill-files.ts'
+
+interface StreamEvent {
+  type?: string
+  item?: { type: string; text?: string; command?: string; changes?: { kind: string; path: string }[] }
+  error?: { message?: string }
+  usage?: { input_tokens?: number; output_tokens?: number }
+}
+
+const OWN_FEATURES = ['hooks', 'plugins', 'apps', 'memories', 'skill_mcp_dependency_install']
+const TOOL_FEATURES = ['shell_tool', 'multi_agent', 'view_image', 'image_generation']
+
+let ownSkills: string[] | undefined
+
+export const codex: Client = {
+  program: 'codex',
+  skillsFolder: '.agents/skills',
+
+  modelSettings() {
+    const { model, model_provider, model_reasoning_effort, profile } = userConfig()
+    return [model, model_provider, model_reasoning_effort, profile]
+  },
+
+  // The login belongs to CODEX_HOME, so that stays, and what the user has added there is switched off by name.
+  invocation({ skill, model }) {
+    ownSkills ??= [join(homedir(), '.agents', 'skills'), join(codexHome(), 'skills')].flatMap(entryFiles)
+    const off = (entries: string[]): string => entries.map((entry) => `${entry}enabled=false}`).join()
+    const overrides = [
+      `skills.config=[${off(ownSkills.map((path) => `{path=${JSON.stringify(path)},`))}]`,
+      `mcp_servers={${off(Object.keys(userConfig().mcp_servers ?? {}).map((name) => `${JSON.stringify(name)}={`))}}`,
+      'notify=[]',
+      'approval_policy="never"',
+      'web_search="disabled"',
+      ...[...OWN_FEATURES, ...(skill ? [] : TOOL_FEATURES)].map((feature) => `features.${feature}=false`),
+    ]
+    const args = [
+      ['exec', '--json', '--ephemeral', '--skip-git-repo-check', '--ignore-rules'],
+      ['--sandbox', skill ? 'workspace-write' : 'read-only'],
+      ...overrides.map((override) => ['--config', override]),
+      model ? ['--model', model] : [],
+    ]
+    return { args: [...args.flat(), '-'] }
+  },
+
+  read(lines, { skill = '', prompt }) {
+    const events = lines as StreamEvent[]
+    const end = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed')
+    if (!end) return undefined
+    if (end.type === 'turn.failed') {
+      const refusal = end.error?.message ?? 'no reason given'
+      return { refusal, rateLimited: mentionsRateLimit(refusal) }
+    }
+    const items = events.flatMap(({ type, item }) => (type === 'item.completed' && item ? [item] : []))
+    const steps = items.flatMap(
+      ({ command, changes = [] }) => command ?? changes.map(({ kind, path }) => `${kind} ${path}`),
+    )
+    return {
+      answer: items.findLast(({ type }) => type === 'agent_message')?.text ?? '',
+      steps,
+      loaded: prompt.split(/[^\w$-]+/).includes(`$${skill}`) || steps.some((step) => usesSkill(step, skill)),
+      inputTokens: end.usage?.input_tokens,
+      outputTokens: end.usage?.output_tokens,
+    }
+  },
+}
+
+function codexHome(): string {
+  return process.env.CODEX_HOME || join(homedir(), '.codex')
+}
+
+/** Codex unpacks its built-in skills into `.system`. Those are part of the client, and stay. */
+function entryFiles(folder: string): string[] {
+  const paths = unlessMissing(() => readdirSync(folder, { recursive: true, encoding: 'utf8' })) ?? []
+  return paths.filter((path) => isEntryFile(basename(path)) && !path.startsWith('.')).map((path) => join(folder, path))
+}
+
+function userConfig(): Record<string, unknown> {
+  const path = join(codexHome(), 'config.toml')
+  try {
+    return parse(unlessMissing(() => decode(readFileSync(path))) ?? '')
+  } catch (error) {
+    // The rest of the message quotes the file, which may hold a token.
+    throw new CraikError('environment', `Cannot read ${path}: ${messageOf(error).split('\n')[0]}`, 'fix the file')
+  }
+}

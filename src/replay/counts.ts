@@ -1,0 +1,29 @@
+import type { FixtureCounts, Tally } from './types.ts'
+
+export function noCounts(id: string): FixtureCounts {
+  return { id, base: { passed: 0, runs: 0 }, candidate: { passed: 0, runs: 0 } }
+}
+
+/** One run, from whether it met each of its fixture's criteria. It passes if it met them all. */
+export function tallyOf(met: boolean[]): Tally {
+  return { passed: Number(met.every(Boolean)), runs: 1, ...(met.length > 1 && { met: met.map(Number) }) }
+}
+
+export function addTallies(a: Tally, b: Tally, sign = 1): Tally {
+  const met = (a.met ?? b.met)?.map((_, index) => (a.met?.[index] ?? 0) + sign * (b.met?.[index] ?? 0))
+  return { passed: a.passed + sign * b.passed, runs: a.runs + sign * b.runs, ...(met && { met }) }
+}
+
+/** Adds `more` to `counts` fixture by fixture, or with a `sign` of -1 takes it away. */
+export function addCounts(counts: FixtureCounts[], more: FixtureCounts[], sign = 1): FixtureCounts[] {
+  const sums = new Map(counts.map((each) => [each.id, each]))
+  for (const { id, base, candidate } of more) {
+    const sum = sums.get(id) ?? noCounts(id)
+    sums.set(id, { id, base: addTallies(sum.base, base, sign), candidate: addTallies(sum.candidate, candidate, sign) })
+  }
+  return [...sums.values()]
+}
+
+export function runsIn(fixtures: FixtureCounts[]): number {
+  return fixtures.reduce((sum, { base, candidate }) => sum + base.runs + candidate.runs, 0)
+}

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { CraikError } from '../system/errors.ts'
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const LONGEST_WAIT_SECONDS = 60
+
+/** A run that gave nothing to grade. An `overrun` was stopped for its time or its output. */
+export class RunFault extends Error {
+  readonly kind: 'failure' | 'overrun' | 'rate-limit'
+
+  constructor(message: string, kind: RunFault['kind']) {
+    super(message)
+    this.kind = kind
+  }
+}
+
+export interface Patience {
+  /** How long all the waits for one run may take. */
+  seconds: number
+  signal: AbortSignal
+  onWait?: (seconds: number) => void
+}
+
+/** A rate limit says nothing of the skill: wait, twice as long each time, and start the work again. */
+export async function outlastRateLimit<T>(work: () => Promise<T>, { seconds, signal, onWait }: Patience): Promise<T> {
+  for (let wait = 1, waited = 0; ; waited += wait, wait = Math.min(2 * wait, LONGEST_WAIT_SECONDS)) {
+    try {
+      return await work()
+    } catch (error) {
+      if (!(error instanceof RunFault) || error.kind !== 'rate-limit') throw error
+      if (waited + wait > seconds) throw new RunFault(`${error.message} (still, after ${waited} s)`, 'failure')
+    }
+    onWait?.(wait)
+    await sleep(wait * 1000, undefined, { signal })
+  }
+}
+
+/** Runs are in process groups of their own, which Ctrl-C does not reach, so it is passed on to them as an abort. */
+export async function interruptibly<T>(stopped: string, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController()
+  const stop = (): void => controller.abort(new CraikError('interrupted', stopped, 'run the same command again'))
+  for (const name of STOP_SIGNALS) process.on(name, stop)
+  try {
+    return await work(controller.signal).finally(() => controller.signal.throwIfAborted())
+  } finally {
+    for (const name of STOP_SIGNALS) process.off(name, stop)
+  }
+}

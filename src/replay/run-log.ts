@@ -1,0 +1,50 @@
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { unlessMissing } from '../system/errors.ts'
+import { hashOf, sha256 } from '../system/hash.ts'
+import { localFolder, type Repo } from '../system/repo.ts'
+import type { RunResult } from './run.ts'
+
+/** A provider can change a model and keep its name. */
+const KEPT_MS = 14 * 24 * 60 * 60 * 1000
+const CHECKSUM_LENGTH = 8
+
+/** A finished run, or the mark of one that overran this time limit. */
+export type Entry = { result: RunResult } | { overran: number; reason: string }
+
+/** The runs of one version by one runner, appended as each ends, so that none is paid for twice or forgotten. */
+export class RunLog {
+  readonly #path: string
+  readonly #entries = new Map<string, Entry>()
+
+  constructor(repo: Repo, identity: unknown) {
+    const folder = localFolder(repo, 'runs')
+    const oldest = Date.now() - KEPT_MS
+    for (const name of readdirSync(folder)) {
+      const stats = statSync(join(folder, name), { throwIfNoEntry: false })
+      if (stats && stats.mtimeMs < oldest) rmSync(join(folder, name), { force: true })
+    }
+    this.#path = join(folder, `${hashOf(identity)}.log`)
+    for (const line of (unlessMissing(() => readFileSync(this.#path, 'utf8')) ?? '').split('\n')) {
+      const body = line.slice(CHECKSUM_LENGTH + 1)
+      if (!line.startsWith(checksum(body))) continue
+      const { slot, time, ...entry } = JSON.parse(body)
+      if (time >= oldest) this.#entries.set(slot, entry)
+    }
+  }
+
+  get(slot: string): Entry | undefined {
+    return this.#entries.get(slot)
+  }
+
+  /** The line feed comes first, so that a line torn by a crash spoils only itself. */
+  add(slot: string, entry: Entry): void {
+    this.#entries.set(slot, entry)
+    const body = JSON.stringify({ slot, time: Date.now(), ...entry })
+    appendFileSync(this.#path, `\n${checksum(body)} ${body}`)
+  }
+}
+
+function checksum(body: string): string {
+  return sha256(body).slice(0, CHECKSUM_LENGTH)
+}

@@ -1,0 +1,88 @@
+import { basename } from 'node:path'
+import type { Reply } from '../agents/client.ts'
+import type { SkillFile } from '../agents/skill-files.ts'
+import { failedCheck } from './checks.ts'
+import { outlastRateLimit, type Patience } from './faults.ts'
+import type { Fixture } from './fixtures.ts'
+import { judgeWork, type Work } from './judge.ts'
+import type { Runner } from './runner.ts'
+import type { Usage } from './types.ts'
+import { sumUsage } from './usage.ts'
+import { inFreshFolder, writeFiles, writtenFiles } from './workspace.ts'
+
+const LONGEST_REASON = 300
+const LONGEST_STEP = 1000
+
+/** All that is kept of a run. The answer is not. */
+export interface RunResult {
+  /** For each criterion (the trigger, the checks, the assertions): why it was missed, or null if it was met. */
+  reasons: (string | null)[]
+  usage: Usage
+  judging?: Usage
+  hindrance?: string
+}
+
+export interface Stage {
+  skill: string
+  runner: Runner
+  judge: Runner
+  patience: Patience
+  redact: (text: string) => string
+}
+
+/** One fixture on one version, in a folder that holds only the fixture's files and these of the skill. */
+export async function runFixture(stage: Stage, fixture: Fixture, files: SkillFile[]): Promise<RunResult> {
+  const { judge, patience, redact } = stage
+  const { work, reasons, ...result } = await outlastRateLimit(() => attempt(stage, fixture, files), patience)
+  const started = Date.now()
+  const judgement = work && (await judgeWork(judge, fixture, work, patience))
+  // A check that was cut short has not failed.
+  patience.signal.throwIfAborted()
+  return {
+    ...result,
+    // Cutting first could leave half a secret, which no rule would know.
+    reasons: [...reasons, ...(judgement?.reasons ?? [])].map((why) => (why ? cut(redact(why), LONGEST_REASON) : null)),
+    judging: judgement && usageOf(judgement.replies, started),
+  }
+}
+
+type Attempt = Pick<RunResult, 'usage' | 'hindrance'> & { reasons: (string | undefined)[]; work?: Work }
+
+function attempt({ skill, runner, patience }: Stage, fixture: Fixture, files: SkillFile[]): Promise<Attempt> {
+  return inFreshFolder(async (cwd) => {
+    writeFiles(cwd, fixture.inputs)
+    writeFiles(runner.skillFolder(cwd, skill), files)
+    const task = { prompt: fixture.prompt, cwd, skill, signal: patience.signal }
+    const started = Date.now()
+    const reply = await runner.run(task)
+    const usage = usageOf([reply], started)
+    // The folder's name differs in each run, and would keep equal reasons apart.
+    const plain = (text: string): string => text.replaceAll(cwd, '.').replaceAll(basename(cwd), '.')
+    const steps = reply.steps.map((step) => cut(plain(step), LONGEST_STEP))
+    const judged = fixture.assertions.length > 0
+    const work = judged ? { answer: reply.answer, steps, files: writtenFiles(cwd, fixture.inputs) } : undefined
+
+    const reasons = fixture.trigger === undefined ? [] : [missedTrigger(fixture.trigger, reply)]
+    const launch = {
+      ...task,
+      env: runner.environment(task),
+      input: reply.answer,
+      timeoutSeconds: runner.timeoutSeconds,
+    }
+    for (const check of fixture.checks) reasons.push(await failedCheck(check, launch))
+    return { usage, hindrance: reply.hindrance, reasons: reasons.map((why) => why && plain(why)), work }
+  })
+}
+
+function missedTrigger(wanted: boolean, { loaded }: Reply): string | undefined {
+  if (loaded === wanted) return undefined
+  return wanted ? 'the skill was not loaded' : 'the skill was loaded, and should not have been'
+}
+
+function usageOf(replies: Reply[], started: number): Usage {
+  return { ...sumUsage(replies), ms: Date.now() - started }
+}
+
+function cut(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most - 3)}...` : text
+}

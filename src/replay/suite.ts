@@ -1,0 +1,64 @@
+import { CraikError } from '../system/errors.ts'
+import { hashOf } from '../system/hash.ts'
+import { firstFew, plural } from '../system/text.ts'
+import { fileFingerprint, fixtureFault, readFixtures, type Fixture } from './fixtures.ts'
+import type { ReplayRequest } from './types.ts'
+
+/** An agent would read these as its own settings, which can run programs. */
+const AGENT_SETTINGS = /^\.(?:(?:claude|codex|git|agents\/skills)\/|mcp\.json$)/i
+
+export interface Suite {
+  /** Each with only the criteria that can be graded, and at least one. */
+  fixtures: Fixture[]
+  /** What was left ungraded. */
+  notes: string[]
+  /** The `command` checks that nobody has approved. */
+  unseenCommands: string[]
+}
+
+/** Both versions' fixtures, so that a candidate cannot pass by dropping or softening one. */
+export function assembleSuite({ skill, base, candidate, settings }: ReplayRequest, seesLoads: boolean): Suite {
+  // Unreadable fixtures in the base must not block the proposal that mends them.
+  const old = fixtureFault(base.files).length > 0 ? [] : readFixtures(skill, base.files)
+  const proposed = readFixtures(skill, candidate.files)
+  // Where both have a fixture, the candidate's name for it is the one that a reader will look for.
+  const all = [...new Map([...old, ...proposed].map((each) => [each.id, each])).values()]
+  const current = new Set(proposed.map(({ id }) => id))
+  const judged = settings.judge !== undefined && settings.judge !== 'static'
+  // With no skill on one side, loading it would count as helping.
+  const comparable = base.files.length > 0 && candidate.files.length > 0
+  const fixtures = all
+    .map((each) => ({
+      ...each,
+      name: current.has(each.id) || proposed.length === 0 ? each.name : `${each.name} (base's)`,
+      assertions: judged ? each.assertions : [],
+      trigger: seesLoads && comparable ? each.trigger : undefined,
+    }))
+    .filter(({ checks, assertions, trigger }) => checks.length + assertions.length > 0 || trigger !== undefined)
+  refuseAgentSettings(skill, fixtures)
+
+  const prose = judged ? 0 : all.reduce((sum, { assertions }) => sum + assertions.length, 0)
+  const triggers = seesLoads ? 0 : all.filter(({ trigger }) => trigger !== undefined).length
+  const notes = [
+    prose > 0 && `${plural(prose, 'prose assertion')} ungraded: the policy names no judge`,
+    triggers > 0 && `${plural(triggers, 'trigger case')} ungraded: a command cannot say whether it loaded the skill`,
+  ].filter((note) => note !== false)
+  const approved = new Set(old.flatMap(commandsOf).map(({ key }) => key))
+  const unseen = fixtures.flatMap(commandsOf).filter(({ key }) => !approved.has(key))
+  return { fixtures, notes, unseenCommands: [...new Set(unseen.map(({ line }) => line))] }
+}
+
+/** A command may run one of its fixture's files, so with other files it is another command. */
+function commandsOf({ checks, inputs }: Fixture): { line: string; key: string }[] {
+  return checks
+    .filter(({ type }) => type === 'command')
+    .map(({ value }) => ({ line: value, key: hashOf([value, inputs.map(fileFingerprint)]) }))
+}
+
+function refuseAgentSettings(skill: string, fixtures: Fixture[]): void {
+  const paths = fixtures.flatMap(({ inputs }) => inputs.map(({ path }) => path))
+  const settings = [...new Set(paths.filter((path) => AGENT_SETTINGS.test(path)))]
+  if (settings.length === 0) return
+  const message = `A fixture's files would be read as the agent's own settings: ${firstFew(settings)}.`
+  throw new CraikError('bad-input', message, `move them to another folder, then craik skills propose ${skill}`)
+}

@@ -1,0 +1,71 @@
+import { firstFew, plural } from '../system/text.ts'
+import { fixtureFinding, pairsToSettle, suiteFinding, verdictOf, type Finding } from './findings.ts'
+import type { Fixture } from './fixtures.ts'
+import type { CountedRun } from './rounds.ts'
+import { SIDES, type Failure, type FixtureCounts, type ReplayDetails, type Side, type Usage } from './types.ts'
+import { sumUsage } from './usage.ts'
+
+/** A judge words the same failure differently each time. */
+const MOST_REASONS_A_SIDE = 12
+
+/** The verdict in a sentence. `fixtures` and `counts` are in the same order. */
+export function summarise(fixtures: Fixture[], counts: FixtureCounts[]): string {
+  const findings = counts.map((each) => fixtureFinding(each, counts.length))
+  const where = (...wanted: Finding[]): string => {
+    const names = fixtures.filter((_, at) => wanted.includes(findings[at]!)).map(({ name }) => name)
+    return names.length > 0 ? `on ${names.length > 1 ? 'fixtures' : 'fixture'} ${firstFew(names)}` : 'across the suite'
+  }
+  switch (verdictOf(counts)) {
+    case 'regressed':
+      return `worse ${where('worse')}`
+    case 'improved':
+      return `better ${where('better')}, and nowhere found worse`
+    case 'inconclusive': {
+      const doubt = findings.includes('too-few-runs')
+        ? `too few runs ${where('too-few-runs')}`
+        : `it may be worse ${where('maybe-worse')}`
+      return `${doubt}; about ${2 * pairsToSettle(counts)} more runs would settle it`
+    }
+    case 'held': {
+      const blind = counts.every((each) => SIDES.every((side) => !each[side].passed && !each[side].met?.some(Boolean)))
+      if (blind) return 'no run of either version met anything, so these fixtures cannot tell the versions apart'
+      const hope = findings.includes('maybe-better') || suiteFinding(counts) === 'maybe-better'
+      const held = `no loss found on ${plural(counts.length, 'fixture')}`
+      return hope ? `${held}; it may be better ${where('maybe-better')}` : held
+    }
+  }
+}
+
+/** Why each fixture failed and what the runs cost, in this replay and in the earlier ones that it counts. */
+export function account(
+  fixtures: Fixture[],
+  runs: CountedRun[],
+  earlier: ReplayDetails[],
+): Pick<ReplayDetails, 'fixtures' | 'usage'> {
+  const failures = new Map(fixtures.map(({ id }) => [id, new Map<string, Failure>()]))
+  const note = (id: string, failure: Failure): void => {
+    const key = failure.side + failure.reason
+    const known = failures.get(id)
+    known?.set(key, { ...failure, runs: failure.runs + (known.get(key)?.runs ?? 0) })
+  }
+  for (const each of earlier.flatMap((details) => details.fixtures ?? [])) {
+    for (const failure of each.failures) note(each.id, failure)
+  }
+  for (const { id, side, result } of runs) {
+    for (const reason of new Set(result.reasons)) if (reason) note(id, { side, reason, runs: 1 })
+  }
+  const commonest = (id: string, side: Side): Failure[] =>
+    [...failures.get(id)!.values()]
+      .filter((failure) => failure.side === side)
+      .toSorted((a, b) => b.runs - a.runs)
+      .slice(0, MOST_REASONS_A_SIDE)
+  const used = (by: Side | 'judge'): Usage =>
+    sumUsage([
+      ...earlier.map(({ usage }) => usage?.[by]),
+      ...runs.map(({ side, result }) => (by === 'judge' ? result.judging : side === by ? result.usage : undefined)),
+    ])
+  return {
+    fixtures: fixtures.map(({ id, name }) => ({ id, name, failures: SIDES.flatMap((side) => commonest(id, side)) })),
+    usage: { base: used('base'), candidate: used('candidate'), judge: used('judge') },
+  }
+}
