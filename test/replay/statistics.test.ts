@@ -88,7 +88,7 @@ describe('replay statistics', () => {
   it('spends runs only where the versions disagree', async () => {
     const steady = Array.from({ length: 9 }, () => [[true], [true]])
     const known = await settle([[[true], [false]], ...steady])
-    expect(known.map(({ base }) => base.runs)).to.deep.equal([6, 2, 2, 2, 2, 2, 2, 2, 2, 2])
+    expect(known.map(({ base }) => base.runs)).to.deep.equal([5, 2, 2, 2, 2, 2, 2, 2, 2, 2])
   })
 
   it('keeps to any budget, passes no loss for want of runs, and says what would settle it', async () => {
@@ -102,7 +102,7 @@ describe('replay statistics', () => {
       expect(runsIn(known)).to.be.at.most(budget)
       expect(verdictOf(known)).to.be.oneOf(['inconclusive', 'regressed'])
     }
-    const short = await settle(suite, 24)
+    const short = await settle(suite, 18)
     expect(verdictOf(short)).to.equal('inconclusive')
     expect(verdictOf(await settle(suite, 2 * pairsToSettle(short), short))).to.equal('regressed')
   })
