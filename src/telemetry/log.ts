@@ -1,13 +1,29 @@
-import { appendFileSync, closeSync, fstatSync, fsyncSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs'
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  fsyncSync,
+  openSync,
+  readdirSync,
+  readSync,
+  statSync,
+} from 'node:fs'
 import { join } from 'node:path'
 import { unlessMissing } from '../system/errors.ts'
+import { groupBy } from '../system/group.ts'
 import { sha256 } from '../system/hash.ts'
+import { linesOf, type Line } from '../system/lines.ts'
 import { localFolder, mainCheckout, type Repo } from '../system/repo.ts'
-import { compareText, decode } from '../system/text.ts'
+import { compareText } from '../system/text.ts'
 import { OUTCOMES, type TelemetryRecord } from './record.ts'
 
 const FOLDER = 'telemetry'
 const EXTENSION = '.jsonl'
+const SOURCE = Buffer.from('source":')
+const TIME = /"time":"([^"]*)"/
+const LATEST_BYTES = 128 * 1024
+const RECORDS_A_WRITE = 10_000
 // Lower case only, since file systems may fold case, and none of the device names that Windows keeps.
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}$/
 
@@ -24,16 +40,27 @@ export function logNames(repo: Repo): string[] {
   return (unlessMissing(() => readdirSync(telemetryFolder(repo))) ?? []).filter((name) => name.endsWith(EXTENSION))
 }
 
-/** Stores records, redacted, and gives them as stored. */
+/** Stores records with their free text redacted, and gives them as stored. */
 export async function appendTelemetry(
   repo: Repo,
   records: TelemetryRecord[],
   redactor: { deep<T>(value: T): T | Promise<T> },
 ): Promise<TelemetryRecord[]> {
-  const redacted = await redactor.deep(records)
-  const lines = new Map<string, string>()
-  for (const record of redacted) lines.set(record.skill, `${lines.get(record.skill) ?? ''}${JSON.stringify(record)}\n`)
-  for (const [skill, text] of lines) appendLines(join(localFolder(mainCheckout(repo), FOLDER), logName(skill)), text)
+  const texts = await redactor.deep(records.map(({ task, signals, evidence }) => ({ task, signals, evidence })))
+  const redacted = records.map((record, index) => ({ ...record, ...texts[index] }))
+  const bySkill = groupBy(redacted, ({ skill }) => skill)
+  for (const [skill, ofSkill] of bySkill) {
+    const path = join(localFolder(mainCheckout(repo), FOLDER), logName(skill))
+    for (let start = 0; start < ofSkill.length; start += RECORDS_A_WRITE) {
+      appendLines(
+        path,
+        ofSkill
+          .slice(start, start + RECORDS_A_WRITE)
+          .map((record) => `${JSON.stringify(record)}\n`)
+          .join(''),
+      )
+    }
+  }
   return redacted
 }
 
@@ -51,34 +78,58 @@ function appendLines(path: string, lines: string): void {
   }
 }
 
-/** A skill's records, oldest first. */
-export function readTelemetry(repo: Repo, skill: string): TelemetryRecord[] {
-  return readLog(join(telemetryFolder(repo), logName(skill)))
+/** A skill's records, oldest first: all of them, or those from an ISO time on. */
+export function readTelemetry(repo: Repo, skill: string, since = ''): TelemetryRecord[] {
+  const isRecent = ({ bytes }: Line): boolean => (TIME.exec(bytes.toString('latin1'))?.[1] ?? since) >= since
+  const records = currentRecords(join(telemetryFolder(repo), logName(skill)), since ? isRecent : undefined)
+  return [...records].toSorted((a, b) => compareText(a.time, b.time))
+}
+
+/** The records that were written last, newest first. The cost does not grow with the log. */
+export function latestTelemetry(repo: Repo, skill: string): TelemetryRecord[] {
+  const path = join(telemetryFolder(repo), logName(skill))
+  const from = Math.max((statSync(path, { throwIfNoEntry: false })?.size ?? 0) - LATEST_BYTES, 0)
+  return [...currentRecords(path, undefined, from)].toSorted((a, b) => compareText(a.time, b.time)).toReversed()
 }
 
 export function readLog(path: string): TelemetryRecord[] {
-  const records = parseRecords(unlessMissing(() => readFileSync(path)) ?? Buffer.alloc(0))
-  const newest = new Map(records.map((record) => [record.id, record]))
-  return [...newest.values()].toSorted((a, b) => compareText(a.time, b.time))
+  return [...currentRecords(path)].toSorted((a, b) => compareText(a.time, b.time))
 }
 
-/** The whole records among these lines. */
-export function parseRecords(bytes: Buffer): TelemetryRecord[] {
-  return decode(bytes)
-    .split('\n')
-    .flatMap((line) => {
-      try {
-        const record = line ? (JSON.parse(line) as TelemetryRecord) : undefined
-        return record && isRecord(record) ? [record] : []
-      } catch {
-        return []
-      }
-    })
+/** The records on the `wanted` lines that no later one replaces, in the order written. */
+export function* currentRecords(
+  path: string,
+  wanted: (line: Line) => boolean = () => true,
+  from = 0,
+): Generator<TelemetryRecord> {
+  if (!existsSync(path)) return
+  const standing = new Map<string, number>()
+  let last = -1
+  for (const line of linesOf(path, from)) {
+    last = line.start
+    const record = line.bytes.includes(SOURCE) && wanted(line) ? parseRecord(line.bytes) : undefined
+    for (const id of [record?.id, record?.replaces]) if (id) standing.set(id, line.start)
+  }
+  for (const line of linesOf(path, from)) {
+    if (line.start > last) return
+    const record = wanted(line) ? parseRecord(line.bytes) : undefined
+    if (record && (standing.get(record.id) ?? line.start) === line.start) yield record
+  }
+}
+
+/** `undefined` for a line that a crash has torn. */
+export function parseRecord(bytes: Buffer): TelemetryRecord | undefined {
+  try {
+    const record = JSON.parse(bytes.toString()) as TelemetryRecord
+    return isRecord(record) ? record : undefined
+  } catch {
+    return undefined
+  }
 }
 
 function isRecord({ format, id, skill, time, outcome, signals }: TelemetryRecord): boolean {
   const named = typeof id === 'string' && typeof skill === 'string' && typeof time === 'string'
-  return format === 1 && named && OUTCOMES.includes(outcome) && Array.isArray(signals)
+  return format === 1 && named && OUTCOMES.includes(outcome) && signals.every(({ name }) => typeof name === 'string')
 }
 
 /** Every skill that has a log. */

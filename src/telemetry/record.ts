@@ -3,6 +3,15 @@ export const SIGNAL_STATUSES = ['passed', 'failed', 'skipped'] as const
 
 export type Outcome = (typeof OUTCOMES)[number]
 
+/** A use as a person or an agent states it. */
+export interface Report extends Pick<
+  TelemetryRecord,
+  'skill' | 'outcome' | 'task' | 'durationMs' | 'signals' | 'evidence'
+> {
+  version?: number
+  time?: string
+}
+
 export interface Signal {
   name: string
   status: (typeof SIGNAL_STATUSES)[number]
@@ -12,8 +21,10 @@ export interface Signal {
 /** One use of a skill. It has no field for a prompt or an output, so neither can be stored. */
 export interface TelemetryRecord {
   format: 1
-  /** `telemetry_<64 hex>`. A later line with the same id replaces an earlier one. */
+  /** `telemetry_<64 hex>`. A later line with the same id and a `source` replaces an earlier one. */
   id: string
+  /** A use that was both recorded and seen in a transcript keeps the recorded id. This is its other one. */
+  replaces?: string
   skill: string
   /** `null` if the text that was used is no approved version. */
   version: number | null

@@ -1,0 +1,130 @@
+import { skillAt, textsOf, type Detail, type Happening, type LineReader } from '../transcript-format.ts'
+import { isLoadedFrom } from './loaded-text.ts'
+
+interface Block {
+  type?: string
+  text?: string
+  id?: string
+  name?: string
+  input?: { skill?: string; command?: string; run_in_background?: boolean }
+  tool_use_id?: string
+  is_error?: boolean
+  content?: string | Block[]
+}
+
+export interface ClaudeLine {
+  type?: string
+  uuid?: string
+  timestamp?: string
+  sessionId?: string
+  cwd?: string
+  isMeta?: boolean
+  isSidechain?: boolean
+  isCompactSummary?: boolean
+  message?: { id?: string; role?: string; content?: string | Block[]; usage?: Record<string, number | undefined> }
+  attachment?: { type?: string; commandMode?: string; prompt?: string | Block[] }
+  toolUseResult?: { backgroundTaskId?: string; interrupted?: boolean }
+}
+
+const BOOKKEEPING = new Set(
+  `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
+  atis-latch call-started cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link
+  progress queue-operation summary system tag tools-used worktree-state`.split(/\s+/),
+)
+// A line's own type may come after its message or attachment, but whichever comes first tells it.
+const FIRST_TYPE = /"(?:type|role)": ?"([\w-]+)"|"attachment": ?\{/
+const LOADED = /^Base directory for this skill: (.+)/
+const LOADED_BEFORE = /^Skill \/(\S+) (?:is already loaded|was loaded earlier)/
+const INTERRUPTED = /^\[Request interrupted by user|^The user doesn't want to proceed/
+const NOT_TYPED = /^<(?:task-notification|system-reminder|local-command-\w+|bash-\w+|ide_\w+|teammate-message)[ >]/
+
+export class ClaudeLines implements LineReader {
+  /** Calls that have no result yet. */
+  readonly #skills = new Map<string, string>()
+  readonly #commands = new Set<string>()
+
+  skips(raw: string, detail: Detail): boolean {
+    const match = FIRST_TYPE.exec(raw)
+    if (!match) return false
+    const type = match[1]
+    if (type === undefined) return detail !== 'everything'
+    if (type === 'message' || type === 'assistant') return detail === 'prompts-and-loads' && !raw.includes('Skill"')
+    if (type !== 'user') return BOOKKEEPING.has(type)
+    if (detail === 'everything' || this.#skills.size > 0 || !raw.includes('"tool_result"')) return false
+    return detail === 'prompts-and-loads' || (this.#commands.size === 0 && !/is_error": ?true/.test(raw))
+  }
+
+  read(line: ClaudeLine): Happening[] | undefined {
+    if (line.type === 'assistant') return this.#reply(line)
+    if (line.type === 'user') return [...blocksOf(line).flatMap((block) => this.#result(block, line)), ...said(line)]
+    if (line.type !== 'attachment') return BOOKKEEPING.has(line.type ?? '') ? [] : undefined
+    const { type, commandMode, prompt } = line.attachment ?? {}
+    const text = type === 'queued_command' && commandMode === 'prompt' ? typed(prompt) : ''
+    return text ? [{ kind: 'prompt', text, midTurn: true }] : []
+  }
+
+  #reply(line: ClaudeLine): Happening[] {
+    const happenings = blocksOf(line).flatMap(({ type, text, id = '', name = '', input }): Happening[] => {
+      if (type === 'text' && text) return [{ kind: 'reply', text: String(text) }]
+      if (type !== 'tool_use') return []
+      if (name === 'Skill') this.#skills.set(id, String(input?.skill ?? input?.command ?? '').replace(/^\//, ''))
+      const isShell = (name === 'Bash' || name === 'PowerShell') && !input?.run_in_background
+      if (isShell) this.#commands.add(id)
+      return [{ kind: 'call', id, tool: String(name), command: isShell ? String(input?.command) : undefined }]
+    })
+    const { id, usage } = line.message ?? {}
+    if (!usage) return happenings
+    const count = (field: string): number => Number(usage[`${field}_tokens`]) || 0
+    const input = count('input') + count('cache_creation_input') + count('cache_read_input')
+    return [...happenings, { kind: 'usage', key: id ?? keyOf(line), input, output: count('output') }]
+  }
+
+  #result({ type, tool_use_id: id = '', is_error: failed = false, content }: Block, line: ClaudeLine): Happening[] {
+    if (type !== 'tool_result') return []
+    const text = textsOf(content).join('\n')
+    const name = this.#skills.get(id)
+    this.#skills.delete(id)
+    const ranToEnd = this.#commands.delete(id) && !line.toolUseResult?.backgroundTaskId
+    if (failed && name) return [{ kind: 'load', key: `${keyOf(line)}:${id}`, name, failed }]
+    if (failed && INTERRUPTED.test(text)) return [{ kind: 'interruption' }]
+    return [{ kind: 'result', id, failed, exited: ranToEnd && (!failed || text.startsWith('Exit code')), text }]
+  }
+}
+
+/** What a user line holds besides results: the person's words, or what Claude Code put there in their name. */
+function said(line: ClaudeLine): Happening[] {
+  const texts = textsOf(line.message?.content)
+  if (line.isMeta) return texts.flatMap((text) => loadIn(text, keyOf(line)))
+  if (texts.some((text) => INTERRUPTED.test(text))) return [{ kind: 'interruption' }]
+  if (line.isSidechain || line.isCompactSummary || blocksOf(line).some(({ type }) => type === 'tool_result')) return []
+  const text = typed(line.message?.content)
+  return text ? [{ kind: 'prompt', text }] : []
+}
+
+function loadIn(text: string, key: string): Happening[] {
+  const [opening, folder] = LOADED.exec(text) ?? []
+  if (opening && folder) {
+    return [
+      { kind: 'load', key, ...skillAt(folder), shows: (entry) => isLoadedFrom(text.slice(opening.length), entry) },
+    ]
+  }
+  const name = LOADED_BEFORE.exec(text)?.[1]
+  return name ? [{ kind: 'load', key, name, continues: true }] : []
+}
+
+function typed(content: string | Block[] | undefined): string {
+  const text = textsOf(content)
+    .filter((part) => !NOT_TYPED.test(part))
+    .join('\n')
+  if (!text.startsWith('<command-')) return text
+  const inside = (tag: string): string => text.split(`<${tag}>`)[1]?.split(`</${tag}>`)[0] ?? ''
+  return `${inside('command-name')} ${inside('command-args')}`.trim()
+}
+
+function blocksOf({ message }: ClaudeLine): Block[] {
+  return typeof message?.content === 'string' ? [{ type: 'text', text: message.content }] : (message?.content ?? [])
+}
+
+function keyOf({ uuid, sessionId, timestamp }: ClaudeLine): string {
+  return uuid ?? `${sessionId}:${timestamp}`
+}

@@ -1,0 +1,49 @@
+import type { TranscriptEvent } from './transcript-format.ts'
+import { eventsOf, type Transcript } from './transcripts.ts'
+
+const LONGEST_ENTRY = 600
+
+/** What the person typed, in order. Not redacted. */
+export function promptsOf(transcript: Transcript): { text: string; time: string }[] {
+  const prompts: { text: string; time: string }[] = []
+  for (const event of eventsOf(transcript))
+    if (event.kind === 'prompt') prompts.push({ text: event.text, time: event.time })
+  return prompts
+}
+
+/**
+ * A run in at most `budget` characters, one line an event: prompts, replies, skills, commands and failures. The oldest
+ * lines go first. Each passes `redact` whole before it is cut, since half a secret may not be recognised.
+ */
+export function digestOfRun(transcript: Transcript, budget: number, redact: (text: string) => string): string {
+  const entries: string[] = []
+  let size = 0
+  for (const event of eventsOf(transcript)) {
+    const text = describe(event)
+    if (!text) continue
+    const entry = redact(text).replaceAll(/\s+/g, ' ').trim().slice(0, LONGEST_ENTRY)
+    entries.push(entry)
+    size += entry.length + 1
+    while (size > budget + 1) size -= entries.shift()!.length + 1
+  }
+  return entries.join('\n')
+}
+
+function describe(event: TranscriptEvent): string | undefined {
+  switch (event.kind) {
+    case 'prompt':
+      return `user: ${event.text}`
+    case 'reply':
+      return `agent: ${event.text}`
+    case 'load':
+      return `${event.failed ? 'could not load' : 'loaded'} skill: ${event.name}`
+    case 'call':
+      return event.command && `ran: ${event.command}`
+    case 'result':
+      return event.failed ? `failed: ${event.text}` : undefined
+    case 'interruption':
+      return 'the user interrupted'
+    case 'usage':
+      return undefined
+  }
+}

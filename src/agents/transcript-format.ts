@@ -1,0 +1,70 @@
+// What every agent's transcript is read into. Events hold prompts and output, so they are never stored as they are.
+
+export interface Load {
+  kind: 'load'
+  /** The same in every copy of the line, as in a forked conversation. */
+  key: string
+  name: string
+  /** With forward slashes. Absent if the agent only named the skill. */
+  folder?: string
+  /** Whether the text that the agent got came from this `SKILL.md`. Absent if the transcript cannot tell. */
+  shows?: (entry: string) => boolean
+  failed?: boolean
+  /** Part of the use that is under way, if this turn has one of the same skill. */
+  continues?: boolean
+}
+
+export type Happening =
+  | Load
+  | { kind: 'prompt'; text: string; midTurn?: boolean }
+  | { kind: 'reply'; text: string }
+  | { kind: 'call'; id: string; tool: string; command?: string }
+  /** `exited` if a command ran to its end, so that `failed` is its own verdict. */
+  | { kind: 'result'; id: string; failed: boolean; exited: boolean; text: string }
+  /** A later one with the same key replaces it. */
+  | { kind: 'usage'; key: string; input: number; output: number }
+  | { kind: 'interruption' }
+
+export type TranscriptEvent = Happening & { time: string }
+
+/** How much a caller needs. Lines that cannot hold it are not parsed, which is most of the cost of reading. */
+export type Detail = 'prompts-and-loads' | 'verdicts' | 'everything'
+
+export interface Opening {
+  session?: string
+  cwd?: string
+}
+
+export interface LineReader {
+  /** Judges a line by its bytes, given as Latin-1. When in doubt it says no. */
+  skips(raw: string, detail: Detail): boolean
+  /** `undefined` for a type of line that it does not know. May throw on a shape that it does not know. */
+  read(line: object): Happening[] | undefined
+}
+
+export interface TranscriptFormat {
+  agent: string
+  /** Files and folders that may hold transcripts of these checkouts. */
+  places(roots: string[]): string[]
+  /** Where the transcripts of this one's subagents would be. */
+  subagents?(path: string): string
+  /** What a line tells of the run, or `undefined` if it is not in this format. */
+  opening(line: object): Opening | undefined
+  reader(opening: Opening): LineReader
+}
+
+/** The text of a message or result, which every agent gives as a string or as a list of parts. */
+export function textsOf(content: string | { text?: string }[] | undefined): string[] {
+  return typeof content === 'string' ? [content] : (content ?? []).flatMap(({ text }) => text ?? [])
+}
+
+/** Skill text as it is compared: a checkout may have changed its line ends. */
+export function comparable(text: string): string {
+  return text.replaceAll('\r\n', '\n').trim()
+}
+
+/** The skill in a folder that any system may have spelt. */
+export function skillAt(path: string): { name: string; folder: string } {
+  const folder = path.trim().replaceAll('\\', '/').replace(/\/$/, '')
+  return { name: folder.slice(folder.lastIndexOf('/') + 1), folder }
+}

@@ -1,0 +1,40 @@
+import { stepsOf, type Step } from '../agents/shell.ts'
+
+/** Programs that run another program or a named script, and the words that lead up to its name. */
+const LAUNCHERS = /^(?:npm|pnpm|yarn|bun|npx|bunx|deno|uvx?|poetry|bundle|python[\d.]*|make|just|rake|mix)$/
+const BUILD_TOOLS = /^(?:go|cargo|swift|dotnet|mvnw?|gradlew?|bazel|zig|flutter|xcodebuild|node)$/
+const FILLER = /^(?:run|run-script|exec|task|-(?!-test$).*)$/
+
+const CHECKS: [name: string, programs: RegExp, tasks: RegExp][] = [
+  ['tests', /^(?:pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|ctest|bats)$/, /^(?:--|next)?tests?(?:[:-].*)?$/],
+  [
+    'lint',
+    /^(?:eslint|oxlint|biome|ruff|flake8|pylint|rubocop|golangci-lint|shellcheck)$/,
+    /^(?:lint(?::.*)?|clippy|vet)$/,
+  ],
+  ['typecheck', /^(?:tsc|mypy|pyright)$/, /^type-?check$/],
+  ['build', /^$/, /^(?:build(?::.*)?|compile)$/],
+  ['check', /^$/, /^(?:check(?::.*)?|verify)$/],
+]
+const HINT =
+  /test|jest|mocha|spec|unit|tox|bats|lint|biome|ruff|flake8|rubocop|check|clippy|vet|tsc|py|build|compile|verify/
+
+/**
+ * The checks whose verdict is this command's exit code. One that is piped, or followed by anything but `&&`, has its
+ * verdict hidden, and is left out.
+ */
+export function checksIn(command: string): string[] {
+  if (!HINT.test(command)) return []
+  const steps = stepsOf(command)
+  const hidden = steps.findLastIndex(({ next }, index) => next !== '&&' && (index < steps.length - 1 || next === '&'))
+  return steps.slice(hidden + 1).flatMap((step) => checkOf(step) ?? [])
+}
+
+function checkOf({ program, words }: Step): string | undefined {
+  if (words.some((word) => /^--(?:help|version|list|init)$/.test(word))) return undefined
+  const isLauncher = LAUNCHERS.test(program)
+  const task = isLauncher || BUILD_TOOLS.test(program) ? (words.slice(1).find((word) => !FILLER.test(word)) ?? '') : ''
+  return CHECKS.find(
+    ([, programs, tasks]) => programs.test(isLauncher && task ? task : program) || tasks.test(task),
+  )?.[0]
+}

@@ -1,0 +1,97 @@
+// Records in bulk: JSON Lines, a JSON array, or objects one after another as `jq` prints them.
+import { CraikError, unlessMissing } from '../system/errors.ts'
+import { formatBytes, LIMITS, readWithin } from '../system/limits.ts'
+import { decode } from '../system/text.ts'
+import { RECORD_HELP } from './report.ts'
+
+export interface Entry {
+  line: number
+  /** Not yet parsed. */
+  json: string
+}
+
+const FIX_IT = 'correct that line, then run the command again'
+const [LINE_FEED, QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = Buffer.from('\n"\\,[]{}')
+
+/** The entries of a file, or of stdin for `-`. */
+export async function readEntries(file: string): Promise<Entry[]> {
+  const bytes = file === '-' ? await readStdin() : unlessMissing(() => readWithin(file, LIMITS.recordFileBytes))
+  if (!bytes) throw new CraikError('not-found', `There is no file ${file}.`, RECORD_HELP)
+  return splitEntries(decode(bytes))
+}
+
+/** The same error, naming the line whose entry caused it. */
+export function atLine(line: number, error: unknown): unknown {
+  if (error instanceof SyntaxError) return notJson(line)
+  return error instanceof CraikError && error.exitCode === 2 ? lineError(line, error.message, error.code) : error
+}
+
+/** Finds where each object starts and ends, so that limits hold before anything is parsed and every line is known. */
+export function splitEntries(text: string): Entry[] {
+  const entries: Entry[] = []
+  let line = 1
+  let listLine = 0
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code === LINE_FEED) line++
+    else if (code === OPEN_LIST && !listLine) listLine = line
+    else if (code === CLOSE_LIST && listLine) listLine = 0
+    else if (code === OPEN) {
+      const { end, lines } = endOfObject(text, at, line)
+      if (entries.push({ line, json: text.slice(at, end + 1) }) > LIMITS.recordsAtOnce) {
+        throw lineError(line, `That is more than the limit of ${LIMITS.recordsAtOnce} records at once.`, 'too-large')
+      }
+      at = end
+      line += lines
+    } else if (code !== COMMA && text[at]!.trim() !== '') throw notJson(line)
+  }
+  if (listLine) throw lineError(listLine, 'The list that opens here is never closed.')
+  return entries
+}
+
+function endOfObject(text: string, start: number, line: number): { end: number; lines: number } {
+  let depth = 0
+  let lines = 0
+  let inString = false
+  let previous = 0
+  for (let at = start; at < text.length; at++) {
+    if (at - start > LIMITS.recordBytes) {
+      throw lineError(line, `The record is over the limit of ${formatBytes(LIMITS.recordBytes)}.`, 'too-large')
+    }
+    const code = text.charCodeAt(at)
+    if (code === LINE_FEED && inString) throw notJson(line + lines)
+    // The next of JSON Lines has begun, so this one was cut short.
+    if (code === OPEN && previous === LINE_FEED && depth === 1) break
+    if (code === LINE_FEED) lines++
+    else if (code === QUOTE) inString = !inString
+    else if (inString) at += Number(code === BACKSLASH)
+    else if (code === OPEN || code === OPEN_LIST) depth++
+    else if ((code === CLOSE || code === CLOSE_LIST) && --depth === 0) return { end: at, lines }
+    if (depth > LIMITS.nesting)
+      throw lineError(line, `It is nested deeper than the limit of ${LIMITS.nesting}.`, 'too-large')
+    previous = code
+  }
+  throw notJson(line)
+}
+
+async function readStdin(): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length
+    if (size > LIMITS.recordFileBytes) {
+      const message = `The input is over the limit of ${formatBytes(LIMITS.recordFileBytes)}. Nothing was recorded.`
+      throw new CraikError('too-large', message, 'split it, then run the command on each part')
+    }
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+function notJson(line: number): CraikError {
+  return lineError(line, 'It is not a whole JSON object in UTF-8.')
+}
+
+function lineError(line: number, message: string, code: CraikError['code'] = 'bad-input'): CraikError {
+  return new CraikError(code, `Nothing was recorded, because of line ${line}. ${message}`, FIX_IT)
+}

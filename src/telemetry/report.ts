@@ -1,0 +1,99 @@
+// Checks a use as someone states it, whether in flags, a file or a tool call. Messages never repeat a value, which
+// may be a secret.
+import ms, { type StringValue } from 'ms'
+import { CraikError } from '../system/errors.ts'
+import { LIMITS } from '../system/limits.ts'
+import { OUTCOMES, SIGNAL_STATUSES, type Report, type Signal } from './record.ts'
+
+export const RECORD_HELP = 'craik skills record --help'
+const FIELDS = new Set('skill outcome task signals signal evidence duration durationms version time'.split(' '))
+const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/i
+// A name may hold colons, as `test:unit` does, so the status is the first part that is one.
+const SIGNAL = /^(.+?):\s*(passed|failed|skipped)\s*(?::(.*))?$/is
+
+/** Fields that a record has no place for are left out, and told to `onIgnored`. */
+export function readReport(value: unknown, onIgnored?: (field: string) => void): Report {
+  const fields = fieldsOf(value, 'A record')
+  for (const field of fields.keys()) if (!FIELDS.has(field)) onIgnored?.(field)
+  const skill = text(fields.get('skill'), 'The skill', LIMITS.nameCharacters)
+  if (!skill) throw bad('The record names no skill.')
+  const evidence = list(fields.get('evidence'), 'pieces of evidence', LIMITS.evidenceItems)
+  return {
+    skill,
+    outcome: oneOf(fields.get('outcome'), OUTCOMES, 'The outcome'),
+    task: text(fields.get('task'), 'The task', LIMITS.textCharacters),
+    signals: list(fields.get('signals') ?? fields.get('signal'), 'signals', LIMITS.signals).map(signal),
+    evidence: evidence.flatMap((each) => text(each, 'A piece of evidence', LIMITS.textCharacters) ?? []),
+    durationMs: optional(fields.get('durationms') ?? fields.get('duration'), duration),
+    version: optional(fields.get('version'), version),
+    time: optional(fields.get('time'), time),
+  }
+}
+
+/** Names are read in any letter case, so `durationMs` and `duration_ms` are one. Empty fields count as absent. */
+function fieldsOf(value: unknown, what: string): Map<string, unknown> {
+  if (!value || typeof value !== 'object' || Array.isArray(value)) throw bad(`${what} must be a JSON object.`)
+  const given = Object.entries(value).filter(([, field]) => field !== null && field !== undefined && field !== '')
+  return new Map(given.map(([name, field]) => [name.toLowerCase().replaceAll(/[\s_-]/g, ''), field]))
+}
+
+function signal(value: unknown): Signal {
+  let parts: unknown[] | undefined
+  if (typeof value === 'string') parts = SIGNAL.exec(value)?.slice(1)
+  else parts = ['name', 'status', 'detail'].map(Map.prototype.get, fieldsOf(value, 'A signal that is not text'))
+  const name = text(parts?.[0], "A signal's name", LIMITS.nameCharacters)
+  if (!name) throw bad(`A signal is NAME:STATUS or NAME:STATUS:DETAIL, and STATUS is ${choices(SIGNAL_STATUSES)}.`)
+  const status = oneOf(parts?.[1], SIGNAL_STATUSES, "A signal's status")
+  return { name: name.toLowerCase(), status, detail: text(parts?.[2], "A signal's detail", LIMITS.textCharacters) }
+}
+
+function duration(value: unknown): number {
+  const length = typeof value === 'string' && /^[\w. ]{1,30}$/.test(value) ? ms(value as StringValue) : value
+  if (typeof length === 'number' && length >= 0 && Number.isFinite(length)) return Math.round(length)
+  throw bad('The duration must be a number of milliseconds, or a length such as 90s or 5m.')
+}
+
+function version(value: unknown): number {
+  if (typeof value !== 'object' && /^[1-9]\d{0,8}$/.test(String(value))) return Number(value)
+  throw bad('The version must be a whole number from 1.')
+}
+
+function time(value: unknown): string {
+  const [written = '', day] = (typeof value === 'string' && ISO_TIME.exec(value.trim())) || []
+  const date = new Date(written.toUpperCase().replace(' ', 'T'))
+  // JavaScript would read 30 February as a day in March.
+  if (date.toJSON() && day && new Date(day).toJSON()?.startsWith(day)) return date.toISOString()
+  throw bad('The time must be in ISO 8601 form, such as 2026-03-31T09:30:00Z.')
+}
+
+function text(value: unknown, what: string, limit: number): string | undefined {
+  if (value === undefined) return undefined
+  if (typeof value !== 'string' && typeof value !== 'number') throw bad(`${what} must be text.`)
+  const trimmed = String(value).trim()
+  if (trimmed.length <= limit) return trimmed || undefined
+  throw new CraikError('too-large', `${what} is over the limit of ${limit} characters.`, 'shorten it')
+}
+
+function list(value: unknown, what: string, limit: number): unknown[] {
+  const items = Array.isArray(value) ? value : [value ?? []].flat()
+  if (items.length <= limit) return items
+  throw new CraikError('too-large', `The record has more than the limit of ${limit} ${what}.`, 'give fewer')
+}
+
+function oneOf<T extends string>(value: unknown, allowed: readonly T[], what: string): T {
+  const found = allowed.find((each) => typeof value === 'string' && each === value.trim().toLowerCase())
+  if (found) return found
+  throw bad(`${what} ${value === undefined ? 'is missing: it ' : ''}must be ${choices(allowed)}.`)
+}
+
+function choices(allowed: readonly string[]): string {
+  return `${allowed.slice(0, -1).join(', ')} or ${allowed.at(-1)}`
+}
+
+function optional<T>(value: unknown, read: (value: unknown) => T): T | undefined {
+  return value === undefined ? undefined : read(value)
+}
+
+function bad(message: string): CraikError {
+  return new CraikError('bad-input', message, RECORD_HELP)
+}

@@ -1,0 +1,77 @@
+import type { Load, TranscriptEvent } from '../agents/transcript-format.ts'
+import { firstFew, plural } from '../system/text.ts'
+import { checksIn } from './checks.ts'
+import type { Outcome, Signal, TelemetryRecord } from './record.ts'
+
+export const CORRECTION = 'user-correction'
+
+export type Observation = Pick<TelemetryRecord, 'time' | 'outcome' | 'signals' | 'durationMs' | 'tokens'>
+type Call = Extract<TranscriptEvent, { kind: 'call' }>
+
+/** One use of a skill: all that happens from its load to the person's next prompt. */
+export class Use {
+  readonly load: Load
+  corrected = false
+  readonly #start: string
+  #end: string
+  #interrupted = false
+  readonly #usage = new Map<string, { input: number; output: number }>()
+  /** Whether each kind of check passed when it last ran. */
+  readonly #checks = new Map<string, boolean>()
+  /** The tool of each call that failed. */
+  readonly #errors = new Map<string, string>()
+
+  constructor(load: Load, time: string) {
+    this.load = load
+    this.#start = time
+    this.#end = time
+  }
+
+  see(event: TranscriptEvent, call: Call | undefined): void {
+    if (this.load.failed) return
+    if (event.time) this.#end = event.time
+    if (event.kind === 'usage') this.#usage.set(event.key, event)
+    if (event.kind === 'interruption') this.#interrupted = true
+    if (event.kind !== 'result') return
+    const checks = event.exited && call?.command ? checksIn(call.command) : []
+    // Which part of `build && test` failed is not known, and the last is the one that is run again.
+    for (const check of event.failed ? checks.slice(-1) : checks) this.#checks.set(check, !event.failed)
+    if (event.failed && checks.length === 0) this.#errors.set(event.id, call?.tool ?? 'a tool')
+  }
+
+  observation(): Observation {
+    const start = Date.parse(this.#start) || 0
+    const tokens = { input: 0, output: 0 }
+    for (const { input, output } of this.#usage.values()) {
+      tokens.input += input
+      tokens.output += output
+    }
+    return {
+      time: new Date(start).toISOString(),
+      outcome: this.#outcome(),
+      signals: this.#signals(),
+      durationMs: start && Math.max(Date.parse(this.#end) - start || 0, 0),
+      tokens,
+    }
+  }
+
+  /** Tool errors decide nothing: agents meet them, and recover, in most runs that go well. */
+  #outcome(): Outcome {
+    const checks = [...this.#checks.values()]
+    if (this.load.failed || this.corrected || (checks.length > 0 && !checks.includes(true))) return 'failed'
+    if (this.#interrupted || checks.includes(false)) return 'partial'
+    return checks.length > 0 ? 'succeeded' : 'unknown'
+  }
+
+  #signals(): Signal[] {
+    if (this.load.failed) return [{ name: 'load', status: 'failed' }]
+    const signals = [...this.#checks].map(([name, passed]): Signal => ({ name, status: passed ? 'passed' : 'failed' }))
+    if (this.#errors.size > 0) {
+      const detail = `${plural(this.#errors.size, 'call')}: ${firstFew([...new Set(this.#errors.values())])}`
+      signals.push({ name: 'tool-error', status: 'failed', detail })
+    }
+    if (this.#interrupted) signals.push({ name: 'interruption', status: 'failed' })
+    if (this.corrected) signals.push({ name: CORRECTION, status: 'failed' })
+    return signals
+  }
+}
