@@ -1,5 +1,5 @@
 // Reads a receipt back and checks it against its name.
-import { readdirSync, type Dirent } from 'node:fs'
+import { existsSync, readdirSync, type Dirent } from 'node:fs'
 import * as v from 'valibot'
 import { messageOf, unlessMissing } from '../system/errors.ts'
 import { hashOf } from '../system/hash.ts'
@@ -15,6 +15,13 @@ const FILE_BROWSER_LITTER = new Set(['.DS_Store', 'Thumbs.db'])
 export function entriesOf(repo: Repo, folder: string): Dirent[] {
   const entries = unlessMissing(() => readdirSync(`${repo.root}/${folder}`, { withFileTypes: true })) ?? []
   return entries.filter(({ name }) => !FILE_BROWSER_LITTER.has(name))
+}
+
+/** A subject's files whose names start so. A whole hash needs no listing. */
+export function namesIn(repo: Repo, subject: string, start: string): string[] {
+  const folder = `${repo.root}/${LEDGER}/${subject}`
+  if (start.length === 64) return existsSync(`${folder}/${start}.json`) ? [`${start}.json`] : []
+  return (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => name.startsWith(start))
 }
 
 export function isFault(read: Receipt | Decision | Fault): read is Fault {

@@ -6,7 +6,7 @@ import { canonical, sha256 } from '../system/hash.ts'
 import { hashOfId } from '../system/ids.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
 import type { Repo } from '../system/repo.ts'
-import { entriesOf, isFault, readDocument } from './files.ts'
+import { entriesOf, isFault, namesIn, readDocument } from './files.ts'
 import { blobPath, LEDGER } from './paths.ts'
 import {
   DecisionSchema,
@@ -20,8 +20,8 @@ import {
   type Signature,
   type Stored,
 } from './receipts.ts'
-import { recordOf, RESTORE_STORE, type SubjectRecord } from './record.ts'
-import { EXPORTS, GROUPS, POLICY, SIGNATURES, type Group } from './subjects.ts'
+import { recordOf, RESTORE_STORE, type Fault, type SubjectRecord } from './record.ts'
+import { EXPORTS, GROUPS, nounOf, POLICY, SIGNATURES, type Group } from './subjects.ts'
 import type { Verbatim } from './secret-scan.ts'
 
 /**
@@ -65,14 +65,12 @@ export class Ledger {
 
   /** Every receipt and decision whose hash starts as the typed id's does. */
   find(typed: string): (Receipt | Decision)[] {
-    const start = hashOfId(typed.trim().toLowerCase())
-    if (!/^[0-9a-f]+$/.test(start)) return []
-    return this.subjects().flatMap((subject) =>
-      entriesOf(this.repo, `${LEDGER}/${subject}`)
-        .filter(({ name }) => name.startsWith(start))
-        .map(({ name }) => readDocument(this.repo, subject, name))
-        .filter((read): read is Receipt | Decision => !isFault(read)),
-    )
+    return this.#search(typed).filter((read): read is Receipt | Decision => !isFault(read))
+  }
+
+  /** Why a file that has the typed id's name cannot be believed. */
+  faultAt(typed: string): Fault | undefined {
+    return this.#search(typed).find(isFault)
   }
 
   signature(id: string): Signature | undefined {
@@ -154,6 +152,15 @@ export class Ledger {
   refresh(): void {
     this.#records.clear()
     this.#signatures.clear()
+  }
+
+  #search(typed: string): (Receipt | Decision | Fault)[] {
+    const start = hashOfId(typed.trim().toLowerCase())
+    if (!/^[0-9a-f]+$/.test(start)) return []
+    const group = GROUPS.find((each) => typed.startsWith(`${nounOf(each)}_proposal_`))
+    return this.subjects(group).flatMap((subject) =>
+      namesIn(this.repo, subject, start).map((name) => readDocument(this.repo, subject, name)),
+    )
   }
 
   #put<V>(into: Map<string, V>, key: string, value: V, changed?: () => void): void {

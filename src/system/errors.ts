@@ -47,3 +47,13 @@ export function unlessMissing<T>(read: () => T): T | undefined {
     throw error
   }
 }
+
+/** What `read` gives, or the refusal that it met. A failing environment is still thrown. */
+export async function orWhyNot<T>(read: () => T | Promise<T>): Promise<{ value?: T; error?: CraikError }> {
+  try {
+    return { value: await read() }
+  } catch (error) {
+    if (error instanceof CraikError && error.code !== 'environment' && error.code !== 'interrupted') return { error }
+    throw error
+  }
+}

@@ -42,3 +42,10 @@ export function readWithin(path: string, limit: number, label: string = path): B
   }
   return readFileSync(path)
 }
+
+/** Refuses free text that is too long to be a summary. */
+export function requireShort(text: string, label: string): void {
+  if (text.length <= LIMITS.textCharacters) return
+  const message = `${label} has ${text.length} characters, over the limit of ${LIMITS.textCharacters}.`
+  throw new CraikError('too-large', message, 'shorten it, then run the command again')
+}

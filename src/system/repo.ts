@@ -55,3 +55,8 @@ export function pathWithin(root: string, path: string): string | undefined {
   const parts = relative(root, path).split(sep)
   return parts[0] === '..' || isAbsolute(parts.join(sep)) ? undefined : parts.join('/')
 }
+
+/** There only while a skill is being installed, or after that was cut short. */
+export function journalPath(repo: Repo): string {
+  return join(repo.local, 'journal.json')
+}

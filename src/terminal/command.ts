@@ -1,4 +1,6 @@
 import type { Interfaces } from '@oclif/core'
+import type { Login } from '../governance/login.ts'
+import type { Workspace } from '../governance/workspace.ts'
 
 export * as Args from '@oclif/core/args'
 export * as Flags from '@oclif/core/flags'
@@ -22,6 +24,10 @@ export interface Call<F, A> {
   args: Interfaces.InferredArgs<A>
   /** Every positional argument, for a `variadic` command. */
   argv: string[]
+  /** Opens the repository that the command runs in. */
+  workspace: () => Workspace
+  /** Absent if the command needs none. */
+  session?: Login
 }
 
 export interface CommandDefinition<F = FlagSet, A = ArgSet> {
@@ -32,6 +38,8 @@ export interface CommandDefinition<F = FlagSet, A = ArgSet> {
   args?: A
   flags?: F
   variadic?: boolean
+  /** It must leave every byte as it is, so it does not even finish an interrupted install. */
+  readOnly?: (flags: Interfaces.InferredFlags<F>) => boolean
   /** Answers `undefined` if it wrote its own output, as a filter or a server does. */
   run(call: Call<F, A>): Promise<Answer | undefined>
 }

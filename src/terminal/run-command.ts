@@ -1,15 +1,26 @@
+import { existsSync } from 'node:fs'
 import type { Interfaces } from '@oclif/core'
 import { parse } from '@oclif/core/parser'
 import { commands } from 'craik:commands'
+import { requireSession } from '../governance/session.ts'
+import { openWorkspace, type Workspace } from '../governance/workspace.ts'
 import { CraikError, messageOf } from '../system/errors.ts'
+import { findRepo, journalPath } from '../system/repo.ts'
 import { Flags, type Answer, type CommandDefinition } from './command.ts'
 
 export async function runCommand(name: string, argv: string[]): Promise<Answer | undefined> {
   const { default: command } = await commands[name]!()
-  return command.run(await parseCall(name, command, argv))
+  const call = await parseCall(name, command, argv)
+  let opened: Workspace | undefined
+  const workspace = (): Workspace => (opened ??= openWorkspace())
+  const need = typeof command.needs === 'function' ? command.needs(call.flags) : command.needs
+  const session = need === 'nothing' ? undefined : await requireSession(workspace, need)
+  const repo = command.readOnly?.(call.flags) ? undefined : findRepo()
+  if (repo && existsSync(journalPath(repo))) await (await import('../skills/install.ts')).finishInstall(workspace())
+  return command.run({ ...call, workspace, session })
 }
 
-type Parsed = Parameters<CommandDefinition['run']>[0]
+type Parsed = Omit<Parameters<CommandDefinition['run']>[0], 'workspace'>
 
 async function parseCall(name: string, command: CommandDefinition, argv: string[]): Promise<Parsed> {
   // Left to itself, oclif fills a missing argument from stdin, which would swallow piped input or wait for it.

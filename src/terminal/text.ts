@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import chalk from 'chalk'
 import wrapAnsi from 'wrap-ansi'
 import { shortIds } from '../system/ids.ts'
@@ -28,4 +29,15 @@ export function indented(text: string, spaces: number): string {
 
 export function nextStep(command: string): string {
   return `${chalk.dim('Next:')} ${chalk.cyan(safe(command))}`
+}
+
+/** A label, and beside it a text that wraps in its own column. `label` is `width` characters or fewer on screen. */
+export function hanging(label: string, width: number, text: string): string {
+  const gap = ' '.repeat(Math.max(1, width - stripVTControlCharacters(label).length))
+  return label + gap + indented(text, width).slice(width)
+}
+
+/** Something to attend to, and the command that does. */
+export function pointer(sign: string, { message, next }: { message: string; next: string }): string {
+  return [hanging(sign, 2, safe(message)), ...(next ? [`  ${nextStep(next)}`] : [])].join('\n')
 }

@@ -68,7 +68,7 @@ export function unabsorbed(replays: Replay[]): Replay[] {
   return replays.filter(({ id }) => !replays.some((later) => later.absorbs.includes(id)))
 }
 
-export function needsReplay({ change }: Proposal): boolean {
+export function needsReplay({ change }: Pick<Proposal, 'change'>): boolean {
   return change === 'promote' || change === 'retire'
 }
 

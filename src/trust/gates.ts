@@ -48,40 +48,48 @@ export function decidingReplay({
   return standing.findLast(passes) ?? standing.at(-1)
 }
 
-export function promotionGates(at: Case, findings: Findings): Gate[] {
-  const { record, proposal, policy, sources } = at
-  const standing = standingOf(at, findings.risks)
-  const approvers = people(standing.enrolled.passed)
+/** The gates that must hold before an approval can count. */
+export function groundGates(at: Case): [plan: Gate, evidence: Gate, replay: Gate] {
+  const { record, proposal, sources } = at
   const proposeAgain = `craik skills propose ${nameOf(proposal.subject)} --from ${proposal.id}`
-  const review = 'craik review'
   const noBenefit = sources.statesBenefit(proposal) ? undefined : 'it states no benefit'
-  const unaccepted = findings.risks.length > 0 && standing.accepting.fault ? unacceptedRisks(findings.risks) : undefined
+  const cites = `cites ${plural(proposal.evidence.length, 'item')}`
+  return [
+    gate('improvement-plan', noBenefit, 'states a benefit', `${proposeAgain} --benefit TEXT`),
+    gate('evidence', evidenceFault(record, proposal), cites, `${proposeAgain} --evidence NOTE`),
+    replayGate(at),
+  ]
+}
+
+export function promotionGates(at: Case, findings: Findings): Gate[] {
+  const { proposal, policy } = at
+  const { risks } = findings
+  const standing = standingOf(at, risks)
+  const approvers = people(standing.enrolled.passed)
+  const [plan, evidence, replay] = groundGates(at)
+  const review = 'craik review'
+  const unaccepted =
+    risks.length > 0 && standing.accepting.fault
+      ? `${plural(risks.length, 'risk')} not accepted by a quorum`
+      : undefined
+  const accept = ['craik approve', proposal.id, ...risks.map((id) => `--accept-risk ${id}`)].join(' ')
   return [
     gate('approved-proposal', quorumFault(standing, approvers), `approved by ${approvers.join(', ')}`, review),
-    gate('improvement-plan', noBenefit, 'states a benefit', `${proposeAgain} --benefit TEXT`),
+    plan,
     gate('non-agent-approver', standing.enrolled.fault, "signed with enrolled people's keys", review),
     gate('policy-envelope', standing.underPolicy.fault, `under ${policy.id}`, review),
-    gate(
-      'evidence',
-      evidenceFault(record, proposal),
-      `cites ${plural(proposal.evidence.length, 'item')}`,
-      `${proposeAgain} --evidence NOTE`,
-    ),
-    replayGate(at),
+    evidence,
+    replay,
     receiptsGate(findings.damage),
     gate('approval-receipt', standing.bound.fault, 'binds this decision and its replay', review),
     baseGate(proposal, findings),
     gate(
       'risks-accepted',
       unaccepted,
-      findings.risks.length > 0 ? `${plural(findings.risks.length, 'risk')} accepted` : 'no risks found',
-      ['craik approve', proposal.id, ...findings.risks.map((id) => `--accept-risk ${id}`)].join(' '),
+      risks.length > 0 ? `${plural(risks.length, 'risk')} accepted` : 'no risks found',
+      accept,
     ),
   ]
-}
-
-function unacceptedRisks(risks: string[]): string {
-  return `${plural(risks.length, 'risk')} not accepted by a quorum`
 }
 
 function replayGate(at: Case): Gate {

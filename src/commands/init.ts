@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs'
+import { userInfo } from 'node:os'
+import chalk from 'chalk'
+import { personalKey } from '../governance/signing.ts'
+import { keyFileOf, type SigningKey } from '../identity/key-file.ts'
+import { generateKey, requirePerson } from '../identity/ssh-keygen.ts'
+import { initialise, type Founded } from '../project/init.ts'
+import { requireRepo } from '../system/repo.ts'
+import { plural } from '../system/text.ts'
+import { mark } from '../terminal/colours.ts'
+import { defineCommand, Flags } from '../terminal/command.ts'
+import { tell } from '../terminal/output.ts'
+import { sessionView } from '../terminal/session-view.ts'
+import { nextStep, pointer, safe } from '../terminal/text.ts'
+
+export default defineCommand({
+  summary: 'Set craik up in this repository: enrol you, adopt its skills, log you in',
+  description: 'Skills stay where they are, untouched. One that cannot be adopted is named, and the rest go ahead.',
+  examples: ['craik init --operator alice', 'craik init --operator alice --runner claude'],
+  needs: 'nothing',
+  flags: {
+    operator: Flags.string({ summary: 'Your name in the policy (default: your user name)', helpValue: 'NAME' }),
+    key: Flags.string({
+      summary: 'Your private key (default: a key of its own, which craik makes)',
+      helpValue: 'FILE',
+    }),
+    runner: Flags.string({
+      summary: 'What replays a proposal: claude, codex, static (the default) or a command',
+      helpValue: 'RUNNER',
+    }),
+  },
+  async run({ flags }) {
+    const operator = flags.operator?.trim() ?? userInfo().username
+    const founded = await initialise(requireRepo(), {
+      operator,
+      runner: flags.runner,
+      key: () => keyFor(flags.key),
+      announce: tell,
+    })
+    return { json: founded, text: () => foundedView(founded) }
+  },
+})
+
+async function keyFor(named: string | undefined): Promise<SigningKey> {
+  if (named || existsSync(keyFileOf(named))) return personalKey(named)
+  requirePerson()
+  tell('Making your approval key. Its passphrase is what keeps an agent from signing.')
+  return generateKey(keyFileOf(named), false)
+}
+
+function foundedView({ id, adopted, skipped, warnings, session }: Founded): string {
+  return [
+    pointer(mark(true), { message: `Adopted ${plural(adopted.length, 'skill')} under ${safe(id)}.`, next: '' }),
+    ...skipped.map((fault) => pointer(mark(false), fault)),
+    ...warnings.map((message) => pointer(chalk.yellow('!'), { message, next: '' })),
+    session ? sessionView(session) : pointer(mark(false), { message: 'You are not logged in.', next: 'craik login' }),
+    nextStep('commit .craik, edit a skill, then craik review'),
+  ].join('\n')
+}

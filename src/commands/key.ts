@@ -1,0 +1,34 @@
+import { existsSync } from 'node:fs'
+import { keyFileOf, openKey } from '../identity/key-file.ts'
+import { generateKey } from '../identity/ssh-keygen.ts'
+import { defineCommand, Flags } from '../terminal/command.ts'
+import { nextStep, safe } from '../terminal/text.ts'
+import { fingerprint } from '../trust/public-key.ts'
+
+export default defineCommand({
+  summary: 'Make your approval key, or show the one that you have',
+  description:
+    'The key is only for craik, because your usual one sits in ssh-agent, where an agent can use it. An existing file is never overwritten.',
+  examples: ['craik key', 'craik key --hardware --key spare_key'],
+  needs: 'nothing',
+  flags: {
+    key: Flags.string({
+      summary: "Where the key is, or is to be made (default: craik's own folder)",
+      helpValue: 'FILE',
+    }),
+    hardware: Flags.boolean({ summary: 'Make it on a FIDO security key' }),
+  },
+  async run({ flags }) {
+    const path = keyFileOf(flags.key)
+    const created = !existsSync(path)
+    const { file, publicKey, hardware } = created ? await generateKey(path, flags.hardware) : openKey(path)
+    return {
+      json: { file, publicKey, fingerprint: fingerprint(publicKey), hardware, created },
+      text: () =>
+        [
+          `${created ? 'Made a key in' : 'Your key is'} ${safe(file)}\n\n${publicKey}\n`,
+          nextStep('have an approver add that line to .craik/policy.yml and run craik policy apply'),
+        ].join('\n'),
+    }
+  },
+})

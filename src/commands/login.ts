@@ -1,0 +1,35 @@
+import { logIn, logInAsGuest, type Login } from '../governance/login.ts'
+import { requireSession } from '../governance/session.ts'
+import { approverOf, personalKey } from '../governance/signing.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { orWhyNot } from '../system/errors.ts'
+import { defineCommand, Flags } from '../terminal/command.ts'
+import { keyFlag } from '../terminal/flags.ts'
+import { sessionView } from '../terminal/session-view.ts'
+
+export default defineCommand({
+  summary: 'Start a session, with your key or as a guest',
+  description:
+    'A session serves every repository that enrols its key. It never approves anything: each approval asks for the key again.',
+  examples: ['craik login', 'craik login --guest'],
+  needs: 'nothing',
+  flags: {
+    key: keyFlag,
+    guest: Flags.boolean({
+      summary: 'Read, replay and dry-run with no key. A live operator session stays',
+      exclusive: ['key'],
+    }),
+  },
+  async run({ flags, workspace }) {
+    const session = flags.guest
+      ? await asGuest(workspace)
+      : await logIn(approverOf(workspace(), personalKey(flags.key)))
+    return { json: session, text: () => sessionView(session) }
+  },
+})
+
+/** Gives the session that counts here, which is an operator's if one is live. */
+async function asGuest(workspace: () => Workspace): Promise<Login> {
+  const guest = await logInAsGuest()
+  return (await orWhyNot(() => requireSession(workspace, 'session'))).value ?? guest
+}

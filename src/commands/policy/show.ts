@@ -1,0 +1,27 @@
+import chalk from 'chalk'
+import { policyWarnings } from '../../governance/policy-change.ts'
+import { policyYaml } from '../../governance/policy-file.ts'
+import { revealHidden } from '../../system/hidden.ts'
+import { hashOfId } from '../../system/ids.ts'
+import { defineCommand } from '../../terminal/command.ts'
+import { pointer, safe } from '../../terminal/text.ts'
+
+export default defineCommand({
+  summary: 'Show the signed policy that is in force, and the roots that it rests on',
+  examples: ['craik policy show'],
+  needs: 'nothing',
+  async run({ workspace }) {
+    const { id, ...settings } = workspace().policy
+    const { ledger, roots } = workspace().policies
+    const warnings = policyWarnings(settings)
+    return {
+      json: { id, ledger, roots: roots.map((root) => root.id), settings, warnings },
+      text: () =>
+        [
+          `${chalk.bold(safe(id))}\n\n${revealHidden(policyYaml(settings))}`,
+          ...roots.map((root) => `${chalk.dim('root')} ${hashOfId(root.id)}`),
+          ...warnings.map((message) => pointer(chalk.yellow('!'), { message, next: '' })),
+        ].join('\n'),
+    }
+  },
+})

@@ -1,0 +1,48 @@
+import { personalKey } from '../governance/signing.ts'
+import { holdSitting, type Sitting } from '../project/sitting.ts'
+import { callingAgent, hasTerminal } from '../system/caller.ts'
+import { CraikError } from '../system/errors.ts'
+import { mark } from '../terminal/colours.ts'
+import { defineCommand } from '../terminal/command.ts'
+import { keyFlag } from '../terminal/flags.ts'
+import { outcomeView } from '../terminal/gates-view.ts'
+import { terminalReviewer } from '../terminal/reviewer.ts'
+import { settledView } from '../terminal/signing-view.ts'
+import { nextStep, safe } from '../terminal/text.ts'
+
+const WITHOUT_TERMINAL =
+  'craik skills propose SKILL --benefit TEXT --evidence TEXT; craik skills eval ID; craik approve ID --accept-risk ID --key FILE; craik skills promote ID --apply'
+
+export default defineCommand({
+  summary: 'Go through open proposals and live edits, sign once, and apply',
+  description:
+    'For each change it asks why, replays it, and shows the diff, evidence and risks. What is signed is what was shown. Ctrl-C changes nothing.',
+  examples: ['craik review'],
+  needs: 'nothing',
+  flags: { key: keyFlag },
+  async run({ flags, workspace }) {
+    if (!hasTerminal() && !callingAgent())
+      throw new CraikError('not-allowed', 'review asks questions, and there is no terminal.', WITHOUT_TERMINAL)
+    const key = personalKey(flags.key)
+    const sitting = await holdSitting(workspace(), key, terminalReviewer())
+    return {
+      json: sitting,
+      text: () => sittingView(sitting),
+      exitCode: sitting.applied.some(({ status }) => status === 'denied') ? 1 : 0,
+    }
+  },
+})
+
+function sittingView({ items, applied, skipped }: Sitting): string {
+  if (items.length === 0)
+    return skipped > 0
+      ? 'Nothing was signed.'
+      : `Nothing awaits your review.\n${nextStep('edit a skill, then craik review')}`
+  const outcomes = applied.map((outcome) =>
+    outcome.status === 'applied' && !outcome.saved?.length
+      ? `${mark(true)} ${safe(outcome.change)}  applied`
+      : outcomeView(outcome),
+  )
+  const rest = items.filter(({ id }) => !applied.some(({ proposal }) => proposal === id))
+  return [...outcomes, settledView(rest), nextStep('commit the change together with .craik')].filter(Boolean).join('\n')
+}

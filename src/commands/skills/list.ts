@@ -1,0 +1,38 @@
+import { survey } from '../../skills/survey.ts'
+import { coloured } from '../../terminal/colours.ts'
+import { defineCommand, Flags } from '../../terminal/command.ts'
+import { listAnswer } from '../../terminal/list-view.ts'
+import { safe } from '../../terminal/text.ts'
+
+export default defineCommand({
+  summary: 'List the skills, their versions, and whether each is as approved',
+  examples: ['craik skills list'],
+  needs: 'session',
+  flags: { all: Flags.boolean({ summary: 'Include retired skills' }) },
+  async run({ flags, workspace }) {
+    const { skills } = await survey(workspace())
+    const shown = skills.filter(
+      ({ state, open }) => flags.all || open.length > 0 || (state !== 'retired' && state !== 'proposed'),
+    )
+    return listAnswer({
+      items: shown.map(({ name, heads: [head], state, folder, open }) => ((({
+	id: `skill_${name}`,
+	skill: name,
+	version: head?.number ?? null,
+	status: state,
+	folder: folder ?? head?.folder ?? null,
+	decision: head?.id ?? null,
+	openProposals: open.length
+})))),
+      head: ['skill', 'version', 'status', 'open', 'folder'],
+      row: ({ skill, version, status, openProposals, folder }) => [
+        safe(skill),
+        String(version ?? '-'),
+        coloured(status),
+        String(openProposals || ''),
+        safe(folder ?? ''),
+      ],
+      empty: ['This repository has no skills.', 'write .claude/skills/NAME/SKILL.md, then craik review'],
+    })
+  },
+})

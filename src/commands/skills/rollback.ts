@@ -1,0 +1,46 @@
+import { ROLLBACK_REASONS, type Proposal } from '../../ledger/receipts.ts'
+import { findSkill } from '../../skills/names.ts'
+import { previewRollback, rollBack } from '../../skills/rollback.ts'
+import { Args, defineCommand, Flags } from '../../terminal/command.ts'
+import { applyFlags, keyFlag, repeatedFlag } from '../../terminal/flags.ts'
+import { outcomeAnswer } from '../../terminal/gates-view.ts'
+
+export default defineCommand({
+  summary: 'Check the gates of a rollback and, with --apply, sign it and restore the old bytes',
+  description: 'It needs no model, and has no way to supply new bytes. A live edit is saved before it is overwritten.',
+  examples: [
+    'craik skills rollback skill_docs --dry-run',
+    "craik skills rollback skill_docs --reason behavior_regression --rationale 'Skips the link check' --apply",
+  ],
+  needs: ({ apply }) => (apply ? 'operator' : 'session'),
+  readOnly: ({ apply }) => !apply,
+  args: { skill: Args.string({ description: 'The skill', required: true }) },
+  flags: {
+    to: Flags.string({
+      summary: 'The version to go back to (default: the one that the current version replaced)',
+      helpValue: 'VERSION',
+    }),
+    reason: Flags.option({ summary: 'The kind of trouble', options: ROLLBACK_REASONS })(),
+    rationale: Flags.string({ summary: 'What went wrong. It counts as evidence', helpValue: 'TEXT' }),
+    evidence: repeatedFlag('A telemetry id, task id, URL or note', 'ID_URL_OR_NOTE'),
+    ...applyFlags,
+    key: keyFlag,
+  },
+  async run({ args, flags, workspace }) {
+    const { subject, name, version } = await findSkill(workspace(), args.skill)
+    // `docs@2` may name the live version, as the one to leave.
+    const left = workspace()
+      .chain(subject)
+      .heads.some(({ number }) => String(number) === version)
+    const request = { ...flags, subject, to: flags.to ?? (left ? undefined : version) }
+    const sign = async (proposal: Proposal): Promise<void> => {
+      const [{ stageApprovals }, { signingHere }] = await Promise.all([
+        import('../../project/approve.ts'),
+        import('../../terminal/signing-view.ts'),
+      ])
+      await stageApprovals(workspace(), [proposal], signingHere(flags.key))
+    }
+    const outcome = await (flags.apply ? rollBack(workspace(), request, sign) : previewRollback(workspace(), request))
+    return outcomeAnswer(outcome, `craik skills rollback ${name} --apply`)
+  },
+})

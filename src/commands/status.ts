@@ -1,0 +1,34 @@
+import chalk from 'chalk'
+import type { Finding } from '../governance/finding.ts'
+import { statusOf, type Status } from '../project/status.ts'
+import { plural } from '../system/text.ts'
+import { mark } from '../terminal/colours.ts'
+import { defineCommand, Flags } from '../terminal/command.ts'
+import { pointer, safe } from '../terminal/text.ts'
+
+const SIGNS: Record<Finding['level'], () => string> = {
+  unapproved: () => mark(false),
+  regression: () => mark(false),
+  waiting: () => chalk.cyan('•'),
+  warning: () => chalk.yellow('!'),
+  note: () => chalk.dim('·'),
+}
+
+export default defineCommand({
+  summary: 'Show what needs attention: unapproved edits, open proposals, regressions',
+  examples: ['craik status', 'craik status --check'],
+  needs: 'nothing',
+  flags: { check: Flags.boolean({ summary: 'Exit 1 on a regression, and 3 on an unapproved change' }) },
+  async run({ flags, workspace }) {
+    const status = await statusOf(workspace())
+    const has = (level: Finding['level']): boolean =>
+      flags.check && status.findings.some((each) => each.level === level)
+    return { json: status, text: () => statusView(status), exitCode: has('unapproved') ? 3 : has('regression') ? 1 : 0 }
+  },
+})
+
+function statusView({ skills, policy, runner, findings }: Status): string {
+  const summary = `${skills.approved} of ${plural(skills.total, 'skill')} as approved  ${chalk.dim(safe(`${policy}, runner: ${runner}`))}`
+  const lines = findings.map((finding) => pointer(SIGNS[finding.level](), finding))
+  return [summary, '', ...(lines.length > 0 ? lines : [`${mark(true)} Nothing needs attention.`])].join('\n')
+}

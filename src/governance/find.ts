@@ -1,0 +1,71 @@
+import type { Proposal } from '../ledger/receipts.ts'
+import { labelOf, nameOf, POLICY, skillSubject } from '../ledger/subjects.ts'
+import { CraikError } from '../system/errors.ts'
+import { matchesId, onlyMatch } from '../system/ids.ts'
+import { openProposals } from './proposals.ts'
+import type { Workspace } from './workspace.ts'
+
+const LIST = 'craik skills proposals --all'
+
+/** The subject name that a folder or a typed name stands for: the same on every file system. */
+export function skillNameFrom(text: string): string {
+  const name = text
+    .trim()
+    .normalize()
+    .toLowerCase()
+    .replaceAll(/[^a-z0-9_.~\u00A1-\uFFFF-]+/g, '-')
+  return name.replace(/^[.~-]/, '_$&').replace(/\.$/, '._')
+}
+
+/** The stored skill that `docs` or `skill_docs` names, if there is one. */
+export function storedSkill(workspace: Workspace, typed: string): string | undefined {
+  const name = skillNameFrom(typed)
+  const subjects = [name, name.replace(/^skill_/, '')].filter(Boolean).map(skillSubject)
+  return subjects.find((subject) => {
+    const { proposals, faults } = workspace.ledger.record(subject)
+    return proposals.length + faults.length > 0
+  })
+}
+
+/** By id, shortened or not, or by its subject: `skill_proposal_docs`, `docs`, `policy`, a learning's id. */
+export function findProposal(workspace: Workspace, typed: string): Proposal {
+  const wanted = typed.trim().toLowerCase()
+  const subject = subjectNamed(workspace, wanted)
+  if (subject) return proposalOf(workspace, subject, typed)
+  const { ledger } = workspace
+  const found = ledger
+    .find(wanted)
+    .filter((each): each is Proposal => each.action === 'proposal' && matchesId(each.id, wanted))
+  if (found.length === 0) {
+    const fault = ledger.faultAt(wanted)
+    if (fault) throw new CraikError('integrity', fault.message, fault.next)
+  }
+  return onlyMatch(found, typed, 'proposal', LIST)
+}
+
+function subjectNamed(workspace: Workspace, wanted: string): string | undefined {
+  const skill = storedSkill(workspace, wanted.replace(/^skill_proposal_/, ''))
+  if (wanted === POLICY || wanted === 'policy_proposal') return POLICY
+  if (skill || !/^learning_(?!proposal_)./.test(wanted)) return skill
+  const learnings = workspace.ledger.subjects('learnings').map((subject) => ({ subject, id: labelOf(subject) }))
+  return onlyMatch(
+    learnings.filter(({ id }) => id.startsWith(wanted)),
+    wanted,
+    'learning',
+    'craik learnings list',
+  ).subject
+}
+
+function proposalOf(workspace: Workspace, subject: string, typed: string): Proposal {
+  const open = openProposals(workspace, subject)
+  if (open.length > 0) return onlyMatch(open, typed, 'open proposal', LIST)
+  const { proposals, faults } = workspace.ledger.record(subject)
+  if (faults[0]) throw new CraikError('integrity', faults[0].message, faults[0].next)
+  const latest = proposals.findLast(({ change }) => change !== 'adopt' && change !== 'rollback')
+  if (latest) return latest
+  throw new CraikError(
+    'not-found',
+    `Nothing has been proposed for ${labelOf(subject)}.`,
+    `craik skills propose ${nameOf(subject)}`,
+  )
+}

@@ -1,0 +1,100 @@
+import { join } from 'node:path'
+import { POLICY_FILE } from '../ledger/paths.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import { RESTORE_STORE, type Fault } from '../ledger/record.ts'
+import { POLICY } from '../ledger/subjects.ts'
+import { writeDurably } from '../system/durable.ts'
+import { CraikError } from '../system/errors.ts'
+import { canonical, hashOf } from '../system/hash.ts'
+import type { Settings } from '../trust/policy.ts'
+import { policyFileText, policyYaml, readPolicyFile } from './policy-file.ts'
+import { openProposals, stageProposal } from './proposals.ts'
+import type { Rules } from './rules.ts'
+import type { Workspace } from './workspace.ts'
+
+/** An open proposal of the same settings is used again, so that its signatures add up. */
+export async function stagePolicy(
+  workspace: Workspace,
+  settings: Settings,
+  change: 'policy' | 'recover',
+  title: string,
+): Promise<Proposal> {
+  const digest = hashOf(settings)
+  const open = openProposals(workspace, POLICY).find((each) => each.digest === digest && each.change === change)
+  if (open) return open
+  await workspace.ledger.stageVerbatim([{ label: POLICY_FILE, hash: digest, bytes: Buffer.from(canonical(settings)) }])
+  return stageProposal(workspace, { subject: POLICY, change, digest, content: digest, plan: { title } })
+}
+
+export function isInForce({ policies: { heads } }: Workspace, settings: Settings): boolean {
+  return heads.length === 1 && heads[0]?.proposal.digest === hashOf(settings)
+}
+
+/** A file that says other than what was signed misleads whoever reads it. */
+export function policyFileFaults(workspace: Workspace): Fault[] {
+  const fault = (message: string, next: string): Fault[] => [
+    { code: 'unsigned-policy', path: POLICY_FILE, message, next },
+  ]
+  try {
+    if (workspace.policies.heads.length !== 1 || isInForce(workspace, readPolicyFile(workspace.repo))) return []
+    return fault(`${POLICY_FILE} differs from the signed policy, and has no force.`, 'craik policy apply')
+  } catch (error) {
+    if (error instanceof CraikError) return fault(error.message, error.next)
+    throw error
+  }
+}
+
+export function policyWarnings({ approvers, quorum }: Settings): string[] {
+  const names = Object.keys(approvers)
+  const atRisk = Object.entries(quorum).filter(([, needed]) => needed >= names.length)
+  const soleKeys = names.filter((name) => approvers[name]?.length === 1)
+  if (atRisk.length === 0 || soleKeys.length === 0) return []
+  const quorums = atRisk.map(([kind]) => kind).join(', ')
+  return [
+    `Losing the only key of ${soleKeys.join(' or ')} would break the quorum for ${quorums}. Enrol a spare key or another approver.`,
+  ]
+}
+
+export const policyRules: Rules = {
+  async assess(workspace, proposal) {
+    const proposed = workspace.settingsOf(proposal)
+    if (!proposed)
+      throw new CraikError('integrity', `The policy of ${proposal.id} is missing, edited or malformed.`, RESTORE_STORE)
+    const replaced = proposal.parents.flatMap((id) => workspace.policies.byId.get(id) ?? [])
+    const changes = replaced.map(({ id, ...old }) => ({
+      path: POLICY_FILE,
+      before: Buffer.from(policyYaml(old)),
+      after: Buffer.from(policyYaml(proposed)),
+      note: replaced.length > 1 ? `against ${id}` : undefined,
+    }))
+    const recovery =
+      'This is a recovery: the old quorum does not sign it, and CI refuses it until it is pinned with --trust.'
+    return { changes, notes: [...(proposal.change === 'recover' ? [recovery] : []), ...policyWarnings(proposed)] }
+  },
+
+  /** A file that still says what an earlier policy did is brought up to date. Any other edit is left alone. */
+  async takeEffect(workspace) {
+    const { repo, policies } = workspace
+    const { id: _, ...settings } = workspace.policy
+    const written = unlessInvalid(() => hashOf(readPolicyFile(repo)))
+    if (written === hashOf(settings) || !policies.versions.some(({ proposal }) => proposal.digest === written)) return
+    await writeDurably(repo, join(repo.root, POLICY_FILE), policyFileText(settings))
+  },
+
+  async stageEdits(workspace) {
+    const settings = unlessInvalid(() => readPolicyFile(workspace.repo))
+    if (!settings || isInForce(workspace, settings)) return []
+    if (openProposals(workspace, POLICY).some(({ digest }) => digest === hashOf(settings))) return []
+    return [await stagePolicy(workspace, settings, 'policy', 'Change the policy')]
+  },
+}
+
+/** `verify` and `status` report a file that cannot be read. */
+function unlessInvalid<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof CraikError) return undefined
+    throw error
+  }
+}

@@ -1,0 +1,99 @@
+// The first step of the one mechanism: every change, of any kind, starts as a proposal.
+import type { Proposal, Review } from '../ledger/receipts.ts'
+import { POLICY } from '../ledger/subjects.ts'
+import { requireShort } from '../system/limits.ts'
+import { decisionFor, people, reviewsOf, standingRejections, type Signed } from '../trust/approvals.ts'
+import { headIds, isCurrent, versionOf } from '../trust/chain.ts'
+import { shortfall, tallyPolicy } from '../trust/policies.ts'
+import { quorumFault, standingOf } from '../trust/standing.ts'
+import type { Plan, Workspace } from './workspace.ts'
+
+export type State = 'pending' | 'approved' | 'applied' | 'rejected' | 'superseded' | 'stale'
+
+type Optional = 'evidence' | 'riskLevel' | 'supersedes' | 'cleared' | 'target' | 'reason'
+export type Draft = Pick<Proposal, 'subject' | 'change' | 'digest' | 'content'> &
+  Partial<Pick<Proposal, Optional>> & { plan: Plan }
+
+/** How far a proposal is from its quorum. */
+export interface Progress {
+  approvers: string[]
+  needed: number
+  /** Why it cannot be decided yet. */
+  fault?: string
+}
+
+/** Builds on the subject's newest decision or, in a fork, on all of them. Its content must be staged already. */
+export async function stageProposal(workspace: Workspace, { plan, evidence = [], ...draft }: Draft): Promise<Proposal> {
+  for (const [field, text] of Object.entries(plan)) requireShort(text ?? '', `The ${field}`)
+  return workspace.ledger.stage({
+    ...workspace.envelope(draft.subject),
+    action: 'proposal',
+    status: 'proposed',
+    ...draft,
+    parents: headIds(workspace.chain(draft.subject)),
+    evidence,
+    text: await workspace.ledger.stageText(plan),
+  })
+}
+
+export function decisionIdOf(workspace: Workspace, proposal: Proposal): string {
+  return decisionFor(proposal, ledgerIdFor(workspace, proposal)).id
+}
+
+/** The first policy has no ledger to name: its own id becomes the ledger's. */
+export function ledgerIdFor(workspace: Workspace, { subject, parents }: Proposal): string | null {
+  return subject === POLICY && parents.length === 0 ? null : (workspace.founding?.id ?? workspace.policies.ledger)
+}
+
+export function rejectionsOf(workspace: Workspace, proposal: Proposal): Signed[] {
+  const { ledger, policies, sources } = workspace
+  return standingRejections(ledger.record(proposal.subject), proposal, (id) => policies.byId.get(id ?? ''), sources)
+}
+
+export function approvalsOf(workspace: Workspace, proposal: Proposal): Review[] {
+  return reviewsOf(workspace.ledger.record(proposal.subject), proposal, 'approved')
+}
+
+export function progressOf(workspace: Workspace, proposal: Proposal, risks: string[] = []): Progress {
+  if (proposal.subject === POLICY) return policyProgress(workspace, proposal)
+  const standing = standingOf(workspace.caseOf(proposal), risks)
+  return { approvers: standing.approvers, needed: standing.needed, fault: quorumFault(standing, standing.approvers) }
+}
+
+function policyProgress(workspace: Workspace, proposal: Proposal): Progress {
+  const proposed = workspace.settingsOf(proposal)
+  if (!proposed) return { approvers: [], needed: 1, fault: 'its policy is missing or malformed' }
+  const replaced = proposal.parents.flatMap((id) => workspace.policies.byId.get(id) ?? [])
+  const at = { record: workspace.ledger.record(POLICY), proposal, decision: decisionIdOf(workspace, proposal) }
+  const tallies = tallyPolicy(at, proposed, replaced, workspace.sources)
+  // Whoever holds a lost key must not be able to block the way out.
+  const rejecters = proposal.change === 'recover' ? [] : people(rejectionsOf(workspace, proposal))
+  return {
+    approvers: people(tallies.flatMap(({ signed }) => signed)),
+    needed: Math.max(...tallies.map(({ needed }) => needed)),
+    fault: rejecters.length > 0 ? `rejected by ${rejecters.join(', ')}` : shortfall(tallies),
+  }
+}
+
+export function stateOf(workspace: Workspace, proposal: Proposal): State {
+  const chain = workspace.chain(proposal.subject)
+  if (versionOf(chain, proposal)) return 'applied'
+  if (rejectionsOf(workspace, proposal).length > 0) return 'rejected'
+  const signed = approvalsOf(workspace, proposal).length > 0
+  // Anyone can claim to supersede, so the claim never hides what a person has signed.
+  const { proposals } = workspace.ledger.record(proposal.subject)
+  if (!signed && proposals.some(({ supersedes }) => supersedes?.includes(proposal.id))) return 'superseded'
+  if (!isCurrent(chain, proposal)) return 'stale'
+  return signed && !progressOf(workspace, proposal).fault ? 'approved' : 'pending'
+}
+
+export function isOpen(state: State): boolean {
+  return state === 'pending' || state === 'approved'
+}
+
+/** Oldest first. */
+export function openProposals(workspace: Workspace, subject: string): Proposal[] {
+  const chain = workspace.chain(subject)
+  const { proposals } = workspace.ledger.record(subject)
+  return proposals.filter((proposal) => isCurrent(chain, proposal) && isOpen(stateOf(workspace, proposal)))
+}

@@ -1,0 +1,98 @@
+// The second step of the one mechanism: one signature covers every verdict of a sitting.
+import { openKey, type SigningKey } from '../identity/key-file.ts'
+import { requirePerson, sign } from '../identity/ssh-keygen.ts'
+import { signedHash, signedPart, type Proposal, type Review } from '../ledger/receipts.ts'
+import { POLICY, SIGNATURES } from '../ledger/subjects.ts'
+import { CraikError } from '../system/errors.ts'
+import { canonical } from '../system/hash.ts'
+import { requireShort } from '../system/limits.ts'
+import { ownerOf, personOf, type Settings } from '../trust/policy.ts'
+import { fingerprint } from '../trust/public-key.ts'
+import { APPROVAL_NAMESPACE } from '../trust/sshsig.ts'
+import { decisionIdOf, rejectionsOf } from './proposals.ts'
+import type { Workspace } from './workspace.ts'
+
+export interface Verdict {
+  proposal: Proposal
+  status: Review['status']
+  replay?: string
+  risks?: string[]
+  /** Why it is rejected. */
+  reason?: string
+}
+
+export interface Approver {
+  person: string
+  key: SigningKey
+  /** The policy that knows the key. */
+  settings: Settings
+}
+
+/** The key of the person at the terminal, or the reason why nobody here can sign. */
+export function personalKey(keyFile: string | undefined): SigningKey {
+  requirePerson()
+  return openKey(keyFile)
+}
+
+/** Whose key this is. A change of policy is also signed by the people whom it would enrol. */
+export function approverOf(workspace: Workspace, key: SigningKey, proposals: Proposal[] = []): Approver {
+  const onlyPolicies = proposals.every(({ subject }) => subject === POLICY)
+  const proposed = onlyPolicies ? proposals.flatMap((proposal) => workspace.settingsOf(proposal) ?? []) : []
+  const inForce = workspace.policies.heads.length > 0 ? workspace.newestPolicies : []
+  const known = [...inForce, ...proposed].filter((each) => ownerOf(each, key.publicKey))
+  const settings = known.find(({ touch }) => key.hardware || !touch)
+  if (!settings) {
+    const why = known[0] ? 'is software, and the policy demands a hardware key' : 'is not enrolled in this repository'
+    const next = 'ask an approver to add your key to .craik/policy.yml and run craik policy apply'
+    throw new CraikError('not-allowed', `The key ${fingerprint(key.publicKey)} ${why}.`, next)
+  }
+  const person = ownerOf(settings, key.publicKey)!
+  workspace.actor = person
+  return { person, key, settings }
+}
+
+/** Asks for the passphrase once, and stages the reviews with their signature. */
+export async function signVerdicts(workspace: Workspace, approver: Approver, verdicts: Verdict[]): Promise<Review[]> {
+  const { ledger } = workspace
+  const unsigned = await Promise.all(verdicts.map((verdict) => reviewOf(workspace, approver.person, verdict)))
+  const statement = {
+    ...workspace.envelope(POLICY),
+    subject: SIGNATURES,
+    action: 'signature',
+    status: 'signed',
+    items: unsigned.map(signedHash),
+  } as const
+  const { signature, signer } = await sign(approver.key, APPROVAL_NAMESPACE, canonical(signedPart(statement)))
+  const counted = personOf(approver.settings, signer)
+  if ('refusal' in counted) {
+    throw new CraikError(
+      'not-allowed',
+      `The signature would not count: ${counted.refusal}.`,
+      'make a key that asks for a touch with craik key --hardware',
+    )
+  }
+  const { id } = ledger.stage({ ...statement, signature })
+  return unsigned.map((review) => ledger.stage({ ...review, signature: id }))
+}
+
+async function reviewOf(
+  workspace: Workspace,
+  person: string,
+  verdict: Verdict,
+): Promise<Omit<Review, 'id' | 'signature'>> {
+  const { proposal, status, replay = null, risks = [], reason } = verdict
+  requireShort(reason ?? '', 'The reason')
+  const own = status === 'approved' ? rejectionsOf(workspace, proposal).filter((each) => each.person === person) : []
+  return {
+    ...workspace.envelope(proposal.subject),
+    action: 'review',
+    status,
+    proposal: proposal.id,
+    decision: decisionIdOf(workspace, proposal),
+    replay,
+    evidence: proposal.evidence,
+    risks,
+    withdraws: own.map(({ review }) => review.id),
+    text: reason ? await workspace.ledger.stageText({ reason }) : undefined,
+  }
+}

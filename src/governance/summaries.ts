@@ -1,0 +1,29 @@
+import { statSync } from 'node:fs'
+import { LEDGER } from '../ledger/paths.ts'
+import type { Group } from '../ledger/subjects.ts'
+import { cachedByStamp, stampOf } from '../system/stamps.ts'
+import type { Workspace } from './workspace.ts'
+
+/**
+ * One summary for each subject of a group, cached until its folder or the policy changes. For lists only: a gate
+ * recomputes. Change `name` when the summary's shape changes.
+ */
+export function summaries<T>(
+  workspace: Workspace,
+  group: Group,
+  name: string,
+  summarise: (subject: string) => T | Promise<T>,
+): Promise<Map<string, T>> {
+  const { repo, ledger } = workspace
+  const stamps = ledger.subjects(group).map((subject): [string, string | undefined] => {
+    const stats = statSync(`${repo.root}/${LEDGER}/${subject}`, { throwIfNoEntry: false })
+    return [subject, stats && stampOf(stats)]
+  })
+  return cachedByStamp(repo, name, {
+    basis: workspace.newestPolicies.map(({ id }) => id).join(),
+    stamps,
+    compute: summarise,
+    // A fault can be mended by putting back a file elsewhere, which no stamp would show.
+    lasts: (subject) => ledger.record(subject).faults.length + workspace.chain(subject).faults.length === 0,
+  })
+}

@@ -1,0 +1,100 @@
+import type { Dossier } from '../governance/dossier.ts'
+import { findProposal } from '../governance/find.ts'
+import { rejectionsOf, stateOf } from '../governance/proposals.ts'
+import type { Risk } from '../governance/rules.ts'
+import { approverOf, signVerdicts, type Verdict } from '../governance/signing.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { SigningKey } from '../identity/key-file.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import { CraikError } from '../system/errors.ts'
+import { matchesId } from '../system/ids.ts'
+import { dossierFor } from './kinds.ts'
+import { settle, type Settled } from './settle.ts'
+
+export interface Signing {
+  key: SigningKey
+  /** Puts the change in front of the person, before the passphrase. */
+  show: (dossier: Dossier) => void | Promise<void>
+  /** Risk ids, or kinds of risk. */
+  accept?: string[]
+}
+
+export function findProposals(workspace: Workspace, typed: string[]): Proposal[] {
+  const found = typed.map((each) => findProposal(workspace, each))
+  return [...new Map(found.map((proposal) => [proposal.id, proposal])).values()]
+}
+
+export async function approve(workspace: Workspace, proposals: Proposal[], signing: Signing): Promise<Settled[]> {
+  await stageApprovals(workspace, proposals, signing)
+  return settle(workspace, proposals)
+}
+
+/** Refuses, before the passphrase, an approval that would not count. One that is given already is not asked for again. */
+export async function stageApprovals(
+  workspace: Workspace,
+  proposals: Proposal[],
+  { key, show, accept = [] }: Signing,
+): Promise<void> {
+  const approver = approverOf(workspace, key, proposals)
+  const dossiers: Dossier[] = []
+  for (const proposal of proposals) dossiers.push(await dossierFor(workspace, proposal))
+  const unknown = accept.find((typed) => !dossiers.some(({ risks }) => risks.some((risk) => names(typed, risk))))
+  if (unknown)
+    throw new CraikError(
+      'not-found',
+      `No risk of this change matches "${unknown}".`,
+      `craik skills proposals ${proposals[0]?.id}`,
+    )
+  const due = dossiers.filter((dossier) => !hasApproved(workspace, approver.person, dossier))
+  for (const dossier of due) requireApprovable(dossier, accept)
+  for (const dossier of due) await show(dossier)
+  if (due.length > 0) await signVerdicts(workspace, approver, due.map(approvalOf))
+}
+
+export async function reject(
+  workspace: Workspace,
+  proposals: Proposal[],
+  key: SigningKey,
+  reason: string,
+): Promise<Settled[]> {
+  const approver = approverOf(workspace, key)
+  if (!reason.trim()) throw new CraikError('usage', 'A rejection needs a reason.', 'craik reject ID --reason TEXT')
+  const applied = proposals.find((proposal) => stateOf(workspace, proposal) === 'applied')
+  if (applied)
+    throw new CraikError(
+      'denied',
+      `${applied.id} is applied already, and a rejection cannot undo it.`,
+      'craik skills rollback --help',
+    )
+  await signVerdicts(
+    workspace,
+    approver,
+    proposals.map((proposal) => ({ proposal, status: 'rejected', reason })),
+  )
+  return settle(workspace, proposals)
+}
+
+export function hasApproved(workspace: Workspace, person: string, { proposal, progress }: Dossier): boolean {
+  return (
+    progress.approvers.includes(person) && !rejectionsOf(workspace, proposal).some((each) => each.person === person)
+  )
+}
+
+/** Signs exactly what the dossier showed. */
+export function approvalOf({ proposal, replay, risks }: Dossier): Verdict {
+  return { proposal, status: 'approved', replay: replay?.id, risks: risks.map(({ id }) => id) }
+}
+
+function requireApprovable({ proposal, blockers: [blocker], risks }: Dossier, accept: string[]): void {
+  if (blocker)
+    throw new CraikError('denied', `An approval of ${proposal.id} would not count: ${blocker.reason}.`, blocker.next)
+  const open = risks.filter((risk) => !accept.some((typed) => names(typed, risk)))
+  if (open.length === 0) return
+  const listed = open.map(({ id, message }) => `${message} (${id})`).join('; ')
+  const next = ['craik approve', proposal.id, ...risks.map(({ id }) => `--accept-risk ${id}`)].join(' ')
+  throw new CraikError('denied', `${proposal.id} has risks that you have not accepted: ${listed}.`, next)
+}
+
+function names(typed: string, { id, kind }: Risk): boolean {
+  return typed === kind || matchesId(id, typed)
+}

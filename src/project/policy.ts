@@ -1,0 +1,36 @@
+import { isInForce, policyWarnings, stagePolicy } from '../governance/policy-change.ts'
+import { readPolicyFile } from '../governance/policy-file.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { approve, type Signing } from './approve.ts'
+import type { Settled } from './settle.ts'
+
+export type PolicyChange = Settled & { warnings: string[] }
+
+const TITLES = { policy: 'Change the policy', recover: 'Recover from a lost key' }
+
+/** Proposes and signs what policy.yml says. It has force once its quorums have signed. */
+export async function changePolicy(
+  workspace: Workspace,
+  change: 'policy' | 'recover',
+  title: string | undefined,
+  signing: Signing,
+): Promise<PolicyChange> {
+  const settings = readPolicyFile(workspace.repo)
+  const warnings = policyWarnings(settings)
+  if (isInForce(workspace, settings)) {
+    const { id: decision, proposal } = workspace.policies.heads[0]!
+    return {
+      id: proposal.id,
+      subject: proposal.subject,
+      status: 'applied',
+      approvers: [],
+      waitingFor: null,
+      decision,
+      next: null,
+      warnings,
+    }
+  }
+  const proposal = await stagePolicy(workspace, settings, change, title ?? TITLES[change])
+  const [settled] = await approve(workspace, [proposal], signing)
+  return { ...settled!, warnings }
+}

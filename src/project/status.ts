@@ -1,0 +1,75 @@
+import type { Finding } from '../governance/finding.ts'
+import { openProposals } from '../governance/proposals.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { POLICY } from '../ledger/subjects.ts'
+import { isLitter } from '../ledger/manifest.ts'
+import { listIgnored } from '../skills/listing.ts'
+import { survey, type Survey } from '../skills/survey.ts'
+import { firstFew, plural } from '../system/text.ts'
+import { policyFileFindings } from './policy-status.ts'
+import { skillFaults } from './verify-tree.ts'
+
+export interface Status {
+  ledger: string
+  policy: string
+  runner: string
+  skills: { total: number; approved: number }
+  openProposals: number
+  /** What git ignores among the skills: never captured, never deleted. */
+  ungoverned: string[]
+  findings: Finding[]
+}
+
+type Finder = (workspace: Workspace, surveyed: Survey) => Finding[] | Promise<Finding[]>
+
+const FINDERS: Finder[] = [unapprovedSkills, policyFileFindings, waitingProposals]
+const LEVELS: Finding['level'][] = ['unapproved', 'regression', 'waiting', 'warning', 'note']
+
+/** A quick look, from caches. `verify` is the one to rely on. */
+export async function statusOf(workspace: Workspace): Promise<Status> {
+  const { id: policy, runner } = workspace.policy
+  const surveyed = await survey(workspace)
+  const ungoverned = listIgnored(workspace.repo, surveyed.discovery.roots).filter((path) => !isLitter(path))
+  const findings = (await Promise.all(FINDERS.map(async (find) => find(workspace, surveyed)))).flat()
+  if (ungoverned.length > 0) {
+    findings.push({
+      level: 'note',
+      code: 'ungoverned',
+      message: `Ungoverned, because git ignores it: ${firstFew(ungoverned, 5)}.`,
+      next: '',
+    })
+  }
+  const present = surveyed.skills.filter(({ state }) => state !== 'retired' && state !== 'proposed')
+  return ({
+	ledger: workspace.policies.ledger,
+	policy,
+	runner,
+	skills: {
+		total: present.length,
+		approved: present.filter(({ state }) => state === 'approved').length
+	},
+	openProposals: surveyed.skills.reduce((sum, { open }) => sum + open.length, 0),
+	ungoverned,
+	findings: findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level))
+})
+}
+
+function unapprovedSkills(_: Workspace, surveyed: Survey): Finding[] {
+  const unsound = surveyed.skills.flatMap(({ name, faults, state }) => {
+    if (faults > 0)
+      return { code: 'damaged-store', message: `The receipts of ${name} do not verify.`, next: 'craik verify' }
+    return state === 'forked'
+      ? { code: 'fork', message: `${name} is forked: it was decided twice, apart.`, next: 'craik review' }
+      : []
+  })
+  return [...unsound, ...skillFaults(surveyed)].map((fault) => ({ level: 'unapproved', ...fault }))
+}
+
+function waitingProposals(workspace: Workspace, { skills }: Survey): Finding[] {
+  const others = [POLICY, ...workspace.ledger.subjects('purges')].flatMap((subject) =>
+    openProposals(workspace, subject),
+  )
+  const names = [...skills.flatMap(({ name, open }) => open.map(() => name)), ...others.map(({ change }) => change)]
+  const message = `${plural(names.length, 'open proposal')}: ${firstFew([...new Set(names)], 5)}.`
+  return names.length > 0 ? [{ level: 'waiting', code: 'open-proposals', message, next: 'craik review' }] : []
+}

@@ -1,0 +1,46 @@
+// A digest reads CRLF as LF so that every checkout agrees, but a shell does not: after a backslash, a carriage return
+// turns the rest of a command into a command of its own.
+import type { Workspace } from '../governance/workspace.ts'
+import { withLineFeeds } from '../ledger/manifest.ts'
+import type { Fault } from '../ledger/record.ts'
+import { captureFolder } from '../skills/discover.ts'
+import { liveVersion } from '../skills/names.ts'
+import { isScript } from '../skills/scripts.ts'
+import { storedManifest } from '../skills/snapshot.ts'
+import type { Survey } from '../skills/survey.ts'
+import { gitRecords, tryGit } from '../system/git.ts'
+import { sha256 } from '../system/hash.ts'
+import { isNew, type Base } from './verify-base.ts'
+
+export function lineEndFaults(workspace: Workspace, base: Base, { skills, discovery }: Survey): Fault[] {
+  const { repo, ledger } = workspace
+  const differing = (...against: string[]): Set<string> => {
+    const paths = discovery.roots.map((root) => `:(literal,icase)${root}`)
+    return new Set(
+      gitRecords(repo, ['diff', '--name-only', '-z', '--no-renames', '--no-ext-diff', ...against, '--', ...paths]),
+    )
+  }
+  const [changed, unstaged] = [differing(base.commit), differing()]
+  const touched = skills.filter(
+    ({ state, folder }) => state === 'approved' && [...changed].some((path) => path.startsWith(`${folder}/`)),
+  )
+  return touched.flatMap(({ subject, folder = '' }) => {
+    const version = liveVersion(workspace, subject)!
+    const signed = new Map(storedManifest(ledger, version.proposal)?.files.map((entry) => [entry.path, entry]))
+    return captureFolder(repo, folder).files.flatMap((file) => {
+      const [path, entry] = [`${folder}/${file.path}`, signed.get(file.path)]
+      if (!changed.has(path) || !isScript(file) || !('bytes' in file) || !entry || 'link' in entry) return []
+      // What git would commit, which under autocrlf is not what the disk holds.
+      const now = (unstaged.has(path) ? undefined : tryGit(repo, ['cat-file', 'blob', `:0:${path}`])) ?? file.bytes
+      const was = tryGit(repo, ['cat-file', 'blob', `${base.commit}:${path}`])
+      const restored =
+        version.proposal.change === 'rollback' &&
+        isNew(base, subject, version.id) &&
+        sha256(now) === (entry.raw ?? entry.hash)
+      const flipped = was !== undefined && !was.equals(now) && withLineFeeds(was).equals(withLineFeeds(now))
+      if (restored || (!flipped && [entry.hash, entry.raw].includes(sha256(now)))) return []
+      const message = `The script ${path} changed in its line ends alone, which no review shows and a shell obeys.`
+      return { code: 'line-ends', path, message, next: `git restore --source ${base.commit.slice(0, 12)} ${path}` }
+    })
+  })
+}

@@ -1,0 +1,131 @@
+import * as v from 'valibot'
+import { planOrStandIn, reasonOf, replaySummary } from '../governance/dossier.ts'
+import { summaries } from '../governance/summaries.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { Receipt } from '../ledger/receipts.ts'
+import { byId } from '../ledger/record.ts'
+import { nameOf } from '../ledger/subjects.ts'
+import { compareText } from '../system/text.ts'
+import { attribute, people } from '../trust/approvals.ts'
+import { timeOf, type Version } from '../trust/chain.ts'
+
+export interface HistoryEvent {
+  id: string
+  skill: string
+  time: string
+  action: 'adoption' | 'proposal' | 'replay' | 'review' | 'promotion' | 'retirement' | 'rollback'
+  status: string
+  actor: string
+  summary: string
+  proposal: string | null
+  /** The version that it made. */
+  version?: number
+  unresolvedRisks?: string[]
+  /** Why it was denied. */
+  reasons?: string[]
+}
+
+const ACTIONS = { adopt: 'adoption', retire: 'retirement', rollback: 'rollback' } as Record<
+  string,
+  HistoryEvent['action']
+>
+const ReasonsSchema = v.object({ reasons: v.array(v.string()) })
+/** How many of each skill's events the cache keeps. A longer list is read from the receipts. */
+const CACHED_EVENTS = 50
+
+/** Newest first. With `number`, only the steps of the proposal that made that version. */
+export function historyOf(workspace: Workspace, subject: string, number?: string): HistoryEvent[] {
+  const { receipts, proposals } = workspace.ledger.record(subject)
+  const adoptions = new Set(proposals.filter(({ change }) => change === 'adopt').map(({ id }) => id))
+  const steps = receipts.flatMap((receipt) => {
+    const proposal = 'proposal' in receipt ? receipt.proposal : receipt.id
+    const told = adoptions.has(proposal ?? '') ? undefined : tell(workspace, receipt)
+    if (!told) return []
+    const { id, time, status, actor } = receipt
+    return { id, skill: nameOf(subject), time, status, actor, proposal, ...told }
+  })
+  const versions = workspace.chain(subject).versions.map((version) => versionEvent(workspace, version))
+  const made = versions.filter(({ version }) => String(version) === number).map(({ proposal }) => proposal)
+  return newestFirst([...steps, ...versions].filter(({ proposal }) => !number || made.includes(proposal)).toReversed())
+}
+
+export async function historyOfAll(
+  workspace: Workspace,
+  limit: number,
+): Promise<{ items: HistoryEvent[]; total: number }> {
+  // Events are kept as text beside their times, so that only those that are shown are parsed.
+  const summarise = (subject: string): { total: number; times: string[]; events: string[] } => {
+    const all = historyOf(workspace, subject)
+    const kept = all.slice(0, Math.max(limit, CACHED_EVENTS))
+    return {
+      total: all.length,
+      times: kept.map(({ time }) => time),
+      events: kept.map((event) => JSON.stringify(event)),
+    }
+  }
+  const skills =
+    limit > CACHED_EVENTS
+      ? workspace.ledger.subjects('skills').map(summarise)
+      : [...(await summaries(workspace, 'skills', 'skill-history', summarise)).values()]
+  const newest = newestFirst(
+    skills.flatMap(({ times, events }) => times.map((time, index) => ({ time, text: events[index]! }))),
+  )
+  return {
+    items: newest.slice(0, limit).map(({ text }) => JSON.parse(text)),
+    total: skills.reduce((sum, { total }) => sum + total, 0),
+  }
+}
+
+function newestFirst<T extends { time: string }>(events: T[]): T[] {
+  return events.toSorted((a, b) => compareText(b.time, a.time))
+}
+
+function tell(
+  workspace: Workspace,
+  receipt: Receipt,
+): (Pick<HistoryEvent, 'action' | 'summary'> & Partial<HistoryEvent>) | undefined {
+  switch (receipt.action) {
+    case 'proposal':
+      return { action: 'proposal', summary: planOrStandIn(workspace, receipt).title }
+    case 'replay':
+      return { action: 'replay', summary: replaySummary(workspace, receipt) }
+    case 'review': {
+      const settings = workspace.policies.byId.get(receipt.policy ?? '')
+      const signed = settings ? attribute(receipt, settings, workspace.sources) : { refusal: 'its policy is unknown' }
+      if ('refusal' in signed) return { action: 'review', status: 'invalid', summary: signed.refusal }
+      return { action: 'review', summary: reasonOf(workspace, receipt) || receipt.proposal }
+    }
+    case 'promotion':
+    case 'rollback': {
+      if (receipt.status === 'applied') return undefined
+      const reasons = workspace.ledger.json(receipt.text, ReasonsSchema)?.reasons ?? receipt.failedGates
+      return { action: receipt.action, summary: reasons.join('; '), reasons }
+    }
+    default:
+      return undefined
+  }
+}
+
+function versionEvent(workspace: Workspace, version: Version): HistoryEvent {
+  const { id, number, proposal, approvals } = version
+  const attempt = workspace.ledger.record(proposal.subject).attempts.find(({ decision }) => decision === id)
+  const target = byId(workspace.chain(proposal.subject).versions, proposal.target)
+  const { title } = planOrStandIn(workspace, proposal)
+  return {
+    id,
+    skill: nameOf(proposal.subject),
+    time: attempt?.time ?? timeOf(version),
+    action: ACTIONS[proposal.change] ?? 'promotion',
+    status: 'applied',
+    actor: people(approvals).join(', '),
+    summary: target ? `back to @${target.number} (${proposal.reason}): ${title}` : title,
+    proposal: proposal.id,
+    version: number,
+    unresolvedRisks: unresolvedRisksOf(target ?? version),
+  }
+}
+
+/** Accepted risks stay on the version. */
+export function unresolvedRisksOf({ approvals }: Version): string[] {
+  return [...new Set(approvals.flatMap(({ review }) => review.risks))].toSorted()
+}

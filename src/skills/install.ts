@@ -1,0 +1,145 @@
+// Puts a version into the work tree so that a crash at any point can be finished: new files are written aside, then
+// come the journal, the decision, and only renames. The caller holds the `deciding` lock.
+import { existsSync } from 'node:fs'
+import { mkdir, rename, rm, rmdir, symlink, writeFile } from 'node:fs/promises'
+import { dirname, join, posix } from 'node:path'
+import pMap from 'p-map'
+import * as v from 'valibot'
+import { deciding } from '../governance/decisions.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { manifestFault, ManifestSchema, type Manifest } from '../ledger/manifest.ts'
+import { ReceiptSchema, type Attempt } from '../ledger/receipts.ts'
+import { SUBJECT_PATTERN } from '../ledger/subjects.ts'
+import { scratchPath, syncFolder, writeDurably } from '../system/durable.ts'
+import { CraikError, unlessMissing } from '../system/errors.ts'
+import { git } from '../system/git.ts'
+import { LIMITS, readWithin } from '../system/limits.ts'
+import { journalPath, localFolder, type Repo } from '../system/repo.ts'
+import { headIds } from '../trust/chain.ts'
+import { contentAt, contentOf, isExecutable, obstacleTo, stepsBetween, type Step } from './install-plan.ts'
+import { gitTrusts } from './listing.ts'
+import { storedManifest } from './snapshot.ts'
+
+const JournalSchema = v.object({
+  subject: v.pipe(v.string(), v.regex(SUBJECT_PATTERN)),
+  heads: v.array(v.string()),
+  /** What the work tree held. What it is to hold is read from the ledger, never from here. */
+  from: v.array(
+    v.pipe(
+      ManifestSchema,
+      v.check((manifest) => !manifestFault(manifest)),
+    ),
+  ),
+  receipt: v.optional(ReceiptSchema),
+})
+const PARALLEL_WRITES = 16
+
+/** Makes the work tree hold the subject's newest version, whose decision may still be staged. */
+export async function install(
+  workspace: Workspace,
+  subject: string,
+  from: Manifest[],
+  attempt?: Attempt,
+): Promise<void> {
+  const { repo, ledger } = workspace
+  const steps = stepsBetween(from, newestManifest(workspace, subject))
+  const obstacle = obstacleTo(repo, steps)
+  if (obstacle) throw new CraikError('denied', `${obstacle.reason}.`, obstacle.next)
+  const aside = scratchPath(repo)
+  try {
+    await writeAside(workspace, aside, steps)
+    const receipt = attempt && { ...attempt, id: undefined }
+    await writeDurably(
+      repo,
+      journalPath(repo),
+      JSON.stringify({ subject, heads: headIds(workspace.chain(subject)), from, receipt }),
+    )
+    await ledger.flush()
+    for (const [index, step] of steps.entries()) await carryOut(repo, step, join(aside, String(index)))
+    await settle(repo, steps)
+    await rm(journalPath(repo))
+  } finally {
+    await rm(aside, { recursive: true, force: true })
+  }
+}
+
+/** Finishes an install that was cut short. Anything that it does not expect is someone's edit, and stays. */
+export function finishInstall(workspace: Workspace): Promise<void> {
+  const { repo } = workspace
+  return deciding(workspace, async () => {
+    const text = unlessMissing(() => readWithin(journalPath(repo), LIMITS.skillFileBytes))?.toString()
+    const { success, output: journal } = v.safeParse(v.pipe(v.string(), v.parseJson(), JournalSchema), text)
+    if (success && journal.heads.join() === headIds(workspace.chain(journal.subject)).join()) {
+      const steps = stepsBetween(journal.from, newestManifest(workspace, journal.subject))
+      const expected = steps.every(({ path, before, after }) =>
+        [before, after].map(contentOf).includes(contentAt(repo, path)),
+      )
+      const attempt = journal.receipt && (workspace.ledger.stage(journal.receipt) as Attempt)
+      if (expected && !obstacleTo(repo, steps)) return install(workspace, journal.subject, journal.from, attempt)
+      await workspace.ledger.flush()
+    }
+    await rm(journalPath(repo), { force: true })
+  })
+}
+
+function newestManifest(workspace: Workspace, subject: string): Manifest | undefined {
+  const [head] = workspace.chain(subject).heads
+  return head && storedManifest(workspace.ledger, head.proposal)
+}
+
+/** A full disk stops the install here, before anything has changed. */
+async function writeAside({ ledger }: Workspace, aside: string, steps: Step[]): Promise<void> {
+  await mkdir(aside)
+  const write = async ({ after }: Step, index: number): Promise<void> => {
+    const path = join(aside, String(index))
+    if (!after) return
+    if ('link' in after) return symlink(after.link, path)
+    await writeFile(path, ledger.requireBlob(after.raw ?? after.hash), {
+      flush: true,
+      mode: after.exec ? 0o777 : 0o666,
+    })
+  }
+  await pMap(steps, write, { concurrency: PARALLEL_WRITES })
+}
+
+async function carryOut(repo: Repo, { path, before, after }: Step, ready: string): Promise<void> {
+  const full = join(repo.root, path)
+  const found = contentAt(repo, path)
+  // Someone wrote here after the folder was read.
+  if (found !== undefined && found !== contentOf(before) && found !== contentOf(after)) await moveAside(repo, path)
+  if (after) {
+    await mkdir(dirname(full), { recursive: true })
+    return rename(ready, full)
+  }
+  if (found !== undefined) await rm(full, { force: true })
+  const top = path.slice(0, -`/${before?.path}`.length)
+  for (let folder = posix.dirname(path); folder.length >= top.length; folder = posix.dirname(folder)) {
+    if (
+      !(await rmdir(join(repo.root, folder)).then(
+        () => true,
+        () => false,
+      ))
+    )
+      break
+  }
+}
+
+async function moveAside(repo: Repo, path: string): Promise<void> {
+  await rename(join(repo.root, path), join(savedFolder(repo, posix.dirname(path)), posix.basename(path)))
+}
+
+/** A new place under `.craik/local/saved` for what is about to be overwritten. */
+export function savedFolder(repo: Repo, folder: string): string {
+  return localFolder(repo, 'saved', new Date().toISOString().replaceAll(':', '-'), folder)
+}
+
+async function settle(repo: Repo, steps: Step[]): Promise<void> {
+  const folders = new Set(steps.flatMap(({ path }) => [dirname(path), dirname(dirname(path))]))
+  await pMap([...folders].map((folder) => join(repo.root, folder)).filter(existsSync), syncFolder, {
+    concurrency: PARALLEL_WRITES,
+  })
+  const flipped = steps.filter(({ before, after }) => after && isExecutable(before) !== isExecutable(after))
+  if (flipped.length === 0 || gitTrusts(repo, 'fileMode')) return
+  for (const { path, after } of flipped)
+    git(repo, ['update-index', '--add', `--chmod=${isExecutable(after) ? '+' : '-'}x`, '--', path])
+}

@@ -1,0 +1,40 @@
+// The work tree's side of a promotion, rollback or restore.
+import { mkdir, symlink, writeFile } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import type { Workspace } from '../governance/workspace.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import { pathWithin, type Repo } from '../system/repo.ts'
+import { folderOf } from './catalogue.ts'
+import { captureFolder } from './discover.ts'
+import type { Snapshot } from './snapshot.ts'
+
+/** What is now where the skill's newest version belongs, where `proposal` would put it, and in `others`. */
+export function liveCopies(
+  workspace: Workspace,
+  subject: string,
+  proposal?: Proposal,
+  others: string[] = [],
+): Snapshot[] {
+  const proposals = [...workspace.chain(subject).heads.map((head) => head.proposal), ...(proposal ? [proposal] : [])]
+  const folders = new Set([...proposals.flatMap((each) => folderOf(workspace, each) ?? []), ...others])
+  return [...folders].map((folder) => captureFolder(workspace.repo, folder))
+}
+
+/** Copies each folder that the store could not give back, and says where to. `stored` are the digests that it could. */
+export async function saveEdits(repo: Repo, copies: Snapshot[], stored: (string | null)[]): Promise<string[]> {
+  const { savedFolder } = await import('./install.ts')
+  const edited = copies.filter(({ digest, files }) => files.length > 0 && (digest === null || !stored.includes(digest)))
+  const saved: string[] = []
+  for (const { manifest, files } of edited) {
+    const folder = savedFolder(repo, manifest.folder)
+    for (const file of files) {
+      const path = join(folder, file.path)
+      await mkdir(dirname(path), { recursive: true })
+      await ('link' in file
+        ? symlink(file.link, path)
+        : writeFile(path, file.bytes, { flush: true, mode: file.exec ? 0o777 : 0o666 }))
+    }
+    saved.push(pathWithin(repo.root, folder) ?? folder)
+  }
+  return saved
+}

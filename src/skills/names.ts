@@ -1,0 +1,36 @@
+import { skillNameFrom, storedSkill } from '../governance/find.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { nameOf } from '../ledger/subjects.ts'
+import { CraikError } from '../system/errors.ts'
+import type { Version } from '../trust/chain.ts'
+
+export interface SkillName {
+  subject: string
+  name: string
+  /** What followed an `@`. */
+  version?: string
+}
+
+/** The skill that `docs`, `skill_docs` or `skill_docs@2` names. */
+export async function findSkill(workspace: Workspace, typed: string): Promise<SkillName> {
+  const [, bare = typed, version] = /^(.+)@(\d+)$/.exec(typed.trim()) ?? []
+  const subject = storedSkill(workspace, bare)
+  if (subject) return { subject, name: nameOf(subject), version }
+  throw await noSuchSkill(workspace, bare)
+}
+
+export async function noSuchSkill({ ledger }: Workspace, typed: string): Promise<CraikError> {
+  const { closest, distance } = await import('fastest-levenshtein')
+  const name = skillNameFrom(typed)
+    .replace(/^skill_/, '')
+    .slice(0, 200)
+  const nearest = closest(name, ledger.subjects('skills').map(nameOf)) as string | undefined
+  const hint = nearest && distance(name, nearest) <= 3 ? ` Did you mean ${nearest}?` : ''
+  return new CraikError('not-found', `There is no skill "${typed}".${hint}`, 'craik skills list')
+}
+
+/** The version in force. Undefined if there is none, or in a fork. */
+export function liveVersion(workspace: Workspace, subject: string): Version | undefined {
+  const [head, rival] = workspace.chain(subject).heads
+  return rival || head?.proposal.digest === null ? undefined : head
+}

@@ -1,0 +1,95 @@
+import { deciding } from '../governance/decisions.ts'
+import { stageEvidence } from '../governance/evidence.ts'
+import { openProposals, stageProposal } from '../governance/proposals.ts'
+import type { Plan, Workspace } from '../governance/workspace.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import { nameOf } from '../ledger/subjects.ts'
+import { CraikError } from '../system/errors.ts'
+import { headIds } from '../trust/chain.ts'
+import { candidateFor, type Candidate, type Edits } from './candidate.ts'
+import { basesOf, describeChange } from './changes.ts'
+import { stageSnapshot } from './snapshot.ts'
+
+export interface Case extends Partial<Plan> {
+  /** Ids, tasks, URLs or notes. */
+  evidence?: string[]
+  risk?: Proposal['riskLevel']
+  /** Fingerprints of secret-scan hits that a person says are false. */
+  notSecrets?: string[]
+}
+
+export interface Proposed {
+  proposal: Proposal
+  /** An agent's edit is now in the proposal only. */
+  putBack: boolean
+}
+
+export function isAgent({ actor }: Workspace): boolean {
+  return actor.startsWith('agent:')
+}
+
+export async function proposeSkill(
+  workspace: Workspace,
+  skill: string,
+  from: string | Edits | undefined,
+  given: Case,
+): Promise<Proposed> {
+  const candidate = await candidateFor(workspace, skill, from)
+  const proposal = await stageSkillProposal(workspace, candidate, given)
+  await workspace.ledger.flush()
+  const putBack = candidate.live && isAgent(workspace) && proposal.parents.length < 2
+  if (putBack) {
+    const { putApprovedBack } = await import('./restore.ts')
+    await deciding(workspace, () =>
+      putApprovedBack(workspace, candidate.subject, [candidate.snapshot.manifest.folder], proposal.digest),
+    )
+  }
+  return { proposal, putBack }
+}
+
+export async function stageSkillProposal(
+  workspace: Workspace,
+  { subject, snapshot, origin }: Candidate,
+  given: Case,
+): Promise<Proposal> {
+  const name = nameOf(subject)
+  const chain = workspace.chain(subject)
+  if (chain.heads.length < 2 && (chain.heads[0]?.proposal.digest ?? null) === snapshot.digest) {
+    const next = `edit ${snapshot.manifest.folder}, or name a draft with --from`
+    throw new CraikError('bad-input', `There is nothing to propose: this is ${name} as it was approved.`, next)
+  }
+  if (given.notSecrets?.length && isAgent(workspace)) {
+    throw new CraikError(
+      'not-allowed',
+      'Only a person can say that a hit of the secret scan is false.',
+      'remove it, or ask a person to run craik review',
+    )
+  }
+  const alike = openProposals(workspace, subject).filter(
+    ({ digest, change }) => digest === snapshot.digest && change !== 'rollback',
+  )
+  const earlier = [...chain.heads.map(({ proposal }) => proposal), ...alike, ...(origin ? [origin] : [])]
+  const cleared = [...new Set([...(given.notSecrets ?? []), ...earlier.flatMap((each) => each.cleared ?? [])])]
+  const inherited = origin && workspace.planOf(origin)
+  const [base] = basesOf(workspace, { subject, parents: headIds(chain) })
+  const stored = await stageSnapshot(workspace.ledger, snapshot, cleared)
+  return stageProposal(workspace, {
+    subject,
+    change: snapshot.digest === null ? 'retire' : 'promote',
+    ...stored,
+    evidence: [
+      ...new Set([...(origin?.evidence ?? []), ...(await stageEvidence(workspace, subject, given.evidence ?? []))]),
+    ],
+    riskLevel: given.risk ?? origin?.riskLevel ?? 'medium',
+    supersedes: alike.length > 0 ? alike.map(({ id }) => id) : undefined,
+    cleared: cleared.length > 0 ? cleared : undefined,
+    plan: {
+      title: given.title?.trim() || inherited?.title || describeChange(name, base, snapshot),
+      benefit: given.benefit?.trim() || inherited?.benefit,
+      rollbackNotes:
+        given.rollbackNotes?.trim() ||
+        inherited?.rollbackNotes ||
+        (base ? `Run craik skills rollback ${name}` : 'Delete the folder, then run craik review'),
+    },
+  })
+}

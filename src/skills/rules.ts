@@ -1,0 +1,42 @@
+import type { Assessment, Rules } from '../governance/rules.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { Proposal, Replay } from '../ledger/receipts.ts'
+import { byId } from '../ledger/record.ts'
+import { decidingReplay, groundGates, type Blocker } from '../trust/gates.ts'
+import { rollbackReplay } from '../trust/rollback-gates.ts'
+import { basesOf, fileChanges } from './changes.ts'
+import { risksOf } from './risks.ts'
+import { storedSnapshot } from './snapshot.ts'
+
+export const skillRules: Rules = {
+  async assess(workspace, proposal): Promise<Assessment> {
+    const candidate = storedSnapshot(workspace.ledger, proposal)
+    const changes = basesOf(workspace, proposal).flatMap((base) => fileChanges(base, candidate))
+    const replay = replayFor(workspace, proposal)
+    return {
+      changes,
+      replay,
+      risks: await risksOf(workspace, proposal, replay),
+      blockers: blockersOf(workspace, proposal, replay),
+    }
+  },
+}
+
+/** The result that an approval of this proposal binds. */
+export function replayFor(workspace: Workspace, proposal: Proposal): Replay | undefined {
+  if (proposal.change !== 'rollback') return decidingReplay(workspace.caseOf(proposal))
+  const chain = workspace.chain(proposal.subject)
+  const target = byId(chain.versions, proposal.target)
+  return target && rollbackReplay(workspace.ledger.record(proposal.subject), chain, target)
+}
+
+function blockersOf(workspace: Workspace, proposal: Proposal, replay: Replay | undefined): Blocker[] {
+  // Only `init` adopts. Later, an adoption would be a way round replay and risks.
+  if (proposal.change === 'adopt') {
+    const adopted = workspace.chain(proposal.subject).versions.some((version) => version.proposal.id === proposal.id)
+    return adopted ? [] : [{ reason: 'only craik init adopts a skill', next: 'craik review' }]
+  }
+  if (proposal.change === 'rollback')
+    return replay ? [] : [{ reason: 'no replay of what it undoes is stored', next: 'craik skills history' }]
+  return groundGates(workspace.caseOf(proposal)).flatMap(({ reason, next }) => (next ? { reason, next } : []))
+}

@@ -1,0 +1,45 @@
+import type { Stats } from 'node:fs'
+import { openIndex, saveCache } from './local-store.ts'
+import type { Repo } from './repo.ts'
+
+// The coarsest clock that a file system keeps. Within it, a second change could leave the same times.
+const CLOCK_TICK_MS = 2000
+
+/** What changes whenever the file does, or `undefined` while it is too fresh to tell. */
+export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string | undefined {
+  return Date.now() - ctimeMs < CLOCK_TICK_MS ? undefined : `${size}:${mtimeMs}:${ctimeMs}:${ino}`
+}
+
+interface Work<T> {
+  /** What every value depends on. */
+  basis: string
+  stamps: [key: string, stamp: string | undefined][]
+  compute: (key: string) => T | Promise<T>
+  lasts?: (key: string, value: T) => boolean
+}
+
+/** A value for each key, computed only where its stamp has changed. */
+export async function cachedByStamp<T>(
+  repo: Repo,
+  name: string,
+  { basis, stamps, compute, lasts }: Work<T>,
+): Promise<Map<string, T>> {
+  type Row = [key: string, stamp: string, value: T]
+  const cache = await openIndex(repo, name, { basis, rows: [] as Row[] })
+  const known = new Map(cache.data.basis === basis ? cache.data.rows.map((row) => [row[0], row]) : [])
+  const values = new Map<string, T>()
+  const rows: Row[] = []
+  let changed = false
+  for (const [key, stamp] of stamps) {
+    const row = known.get(key)
+    const fresh = row !== undefined && row[1] === stamp
+    const value = fresh ? row[2] : await compute(key)
+    values.set(key, value)
+    if (!fresh && (stamp === undefined || lasts?.(key, value) === false)) continue
+    rows.push([key, stamp!, value])
+    changed ||= !fresh
+  }
+  cache.data = { basis, rows }
+  if (changed) await saveCache(cache)
+  return values
+}

@@ -1,0 +1,99 @@
+// What a person signs is what this shows, so nothing in a file may hide, move the cursor or pose as part of the diff.
+import { isUtf8 } from 'node:buffer'
+import chalk from 'chalk'
+import { diffWordsWithSpace, structuredPatch } from 'diff'
+import wrapAnsi from 'wrap-ansi'
+import type { FileChange } from '../governance/rules.ts'
+import { withLineFeeds } from '../ledger/manifest.ts'
+import { revealHidden } from '../system/hidden.ts'
+import { formatBytes } from '../system/limits.ts'
+import { plural } from '../system/text.ts'
+import { terminalWidth } from './text.ts'
+
+const PATIENCE = { timeout: 1000 }
+const ALWAYS_TEXT = /\.(md|mdx|txt|json|ya?ml|sh|py|[cm]?[jt]s)$/i
+const WORD_MARKERS = /\[-|-\]|\{\+|\+\}/
+const LEAST_KEPT = 0.4
+const GUTTER = 4
+
+export function diffView(changes: FileChange[]): string {
+  return changes.length === 0 ? chalk.dim('  No file differs.') : changes.map(fileView).join('\n\n')
+}
+
+function fileView({ path, before, after, note }: FileChange): string {
+  const binary = !ALWAYS_TEXT.test(path) && [before, after].some((bytes) => bytes?.includes(0) && !isUtf8(bytes))
+  const [old = '', now = ''] = [before, after].map((bytes) => (bytes && !binary ? withLineFeeds(bytes).toString() : ''))
+  const size = binary
+    ? `binary, ${formatBytes((after ?? before)?.length ?? 0)}`
+    : plural(linesOf(after ? now : old).length, 'line')
+  const what = before && after ? binary && size : (before && `deleted, ${size}`) || (after && `new, ${size}`)
+  const remarks = [what, note].filter(Boolean).join('; ')
+  const title = `  ${chalk.bold(visible(path).replaceAll('\n', '<U+000A>'))}${remarks ? chalk.dim(` (${visible(remarks)})`) : ''}`
+  if (!after || binary) return title
+  return [title, ...(before ? hunks(old, now) : linesOf(now).map(added))].join('\n')
+}
+
+function hunks(old: string, now: string): string[] {
+  const patch = structuredPatch('', '', old, now, '', '', { context: 2, ...PATIENCE })
+  if (!patch) return [...linesOf(old).map(removed), ...linesOf(now).map(added)]
+  return patch.hunks.flatMap(({ newStart, lines }) => {
+    const view = [chalk.dim(`  line ${newStart}`)]
+    let [minus, plus]: [string[], string[]] = [[], []]
+    for (const line of [...lines, '']) {
+      if (line.startsWith('-')) minus.push(line.slice(1))
+      else if (line.startsWith('+')) plus.push(line.slice(1))
+      else if (!line.startsWith('\\')) {
+        view.push(replaced(minus, plus).join('\n'), line && gutter(' ', chalk.dim(visible(line.slice(1)))))
+        ;[minus, plus] = [[], []]
+      }
+    }
+    return view.filter(Boolean)
+  })
+}
+
+function replaced(minus: string[], plus: string[]): string[] {
+  const paired = minus.length === plus.length
+  if (paired) return minus.flatMap((old, index) => reworded(old, plus[index]!) ?? [removed(old), added(plus[index]!)])
+  const merged = minus.length > 0 && plus.length > 0 ? reworded(minus[0]!, plus[0]!) : undefined
+  return merged
+    ? [merged, ...minus.slice(1).map(removed), ...plus.slice(1).map(added)]
+    : [...minus.map(removed), ...plus.map(added)]
+}
+
+/** One line with its changed words marked, unless little is left of it or it holds the marks itself. */
+function reworded(old: string, now: string): string | undefined {
+  if (old === now) return gutter('~', `${visible(now)} ${chalk.dim('(only its line end changes)')}`)
+  const parts = WORD_MARKERS.test(`${old} ${now}`)
+    ? undefined
+    : diffWordsWithSpace(visible(old), visible(now), PATIENCE)
+  const kept = parts?.reduce((sum, part) => sum + (part.added || part.removed ? 0 : part.value.length), 0) ?? 0
+  if (!parts || kept < LEAST_KEPT * Math.max(old.length, now.length)) return undefined
+  const words = parts.map(({ value, added: isNew, removed: isOld }) => {
+    if (isOld) return chalk.red(`[-${value}-]`)
+    return isNew ? chalk.green(`{+${value}+}`) : value
+  })
+  return gutter(chalk.yellow('~'), words.join(''))
+}
+
+function added(line: string): string {
+  return gutter(chalk.green('+'), chalk.green(visible(line)))
+}
+
+function removed(line: string): string {
+  return gutter(chalk.red('-'), chalk.red(visible(line)))
+}
+
+/** Every piece of a wrapped line gets the sign, so padding cannot make added text look unchanged. */
+function gutter(sign: string, text: string): string {
+  const room = terminalWidth() - GUTTER
+  const pieces = text.length <= room / 2 ? [text] : wrapAnsi(text, room, { hard: true, trim: false }).split('\n')
+  return pieces.map((piece) => `  ${sign} ${piece}`).join('\n')
+}
+
+function visible(text: string): string {
+  return revealHidden(text).replaceAll('\t', '⇥   ')
+}
+
+function linesOf(text: string): string[] {
+  return text === '' ? [] : text.replace(/\n$/, '').split('\n')
+}

@@ -1,0 +1,101 @@
+import chalk from 'chalk'
+import type { Dossier } from '../governance/dossier.ts'
+import type { Risk } from '../governance/rules.ts'
+import { coloured } from './colours.ts'
+import { diffView } from './diff-view.ts'
+import { hanging, minute, safe } from './text.ts'
+
+const LABEL_WIDTH = 12
+
+function field(label: string, texts: (string | undefined)[]): string[] {
+  return texts
+    .filter((text) => text !== undefined)
+    .map((text, index) => hanging(`  ${index === 0 ? chalk.dim(label) : ''}`, LABEL_WIDTH, text))
+}
+
+/** Who proposes what, and the diff. */
+export function changeView({ proposal, heading, state, plan, changes }: Dossier): string {
+  return [
+    `${chalk.bold(safe(proposal.id))}  ${safe(heading)}  ${coloured(state)}`,
+    ...field('title', [safe(plan.title)]),
+    ...field('by', [`${safe(proposal.actor)}, ${minute(proposal.time)}`]),
+    ...field('benefit', [plan.benefit && safe(plan.benefit)]),
+    ...field('reason', [proposal.reason]),
+    ...field('way back', [plan.rollbackNotes && `${safe(plan.rollbackNotes)} (${proposal.riskLevel} risk)`]),
+    '',
+    diffView(changes),
+  ].join('\n')
+}
+
+/** What speaks for and against it. */
+export function groundsView({ evidence, replay, risks, notes, progress }: Dossier): string {
+  const { approvers, needed } = progress
+  return [
+    ...field(
+      'evidence',
+      evidence.map(({ summary }) => safe(summary)),
+    ),
+    ...field('replay', [replay && `${coloured(replay.status)}: ${safe(replay.summary)}`]),
+    ...field('risks', risks.map(riskView)),
+    ...field(
+      'note',
+      notes.map((note) => chalk.yellow(safe(note))),
+    ),
+    ...field('signed', [
+      approvers.length > 0 || needed > 1 ? `${approvers.length} of ${needed} ${safe(approvers.join(', '))}` : undefined,
+    ]),
+  ].join('\n')
+}
+
+export function riskView({ id, message }: Risk): string {
+  return `${chalk.yellow(safe(message))} ${chalk.dim(safe(id))}`
+}
+
+export function dossierView(dossier: Dossier): string {
+  return [changeView(dossier), groundsView(dossier)].filter(Boolean).join('\n\n')
+}
+
+export function dossierJson({
+  proposal,
+  state,
+  heading,
+  plan,
+  changes,
+  evidence,
+  replay,
+  risks,
+  notes,
+  progress,
+}: Dossier): object {
+  const { id, subject, change, actor, time, parents, digest, riskLevel } = proposal
+  return (({
+	id,
+	subject,
+	change,
+	status: state,
+	heading,
+	...plan,
+	riskLevel,
+	actor,
+	time,
+	parents,
+	digest,
+	files: changes.map(({ path, before, after, note }) => ({
+		path,
+		status: before && !after ? 'deleted' : after && !before ? 'added' : 'changed',
+		note
+	})),
+	evidence,
+	replay: replay ? {
+		id: replay.id,
+		verdict: replay.status,
+		formOnly: replay.formOnly,
+		runs: replay.runs,
+		summary: replay.summary
+	} : null,
+	risks,
+	notes,
+	approvers: progress.approvers,
+	quorum: progress.needed
+}))
+}

@@ -1,0 +1,47 @@
+import chalk from 'chalk'
+import type { Outcome } from '../skills/attempt.ts'
+import type { Gate } from '../trust/gates.ts'
+import { coloured, mark } from './colours.ts'
+import type { Answer } from './command.ts'
+import { hanging, nextStep, safe, terminalWidth } from './text.ts'
+
+const REASON_COLUMN = 24
+
+export function gatesView(gates: Gate[]): string {
+  const lines = gates.map(({ id, ok, reason, next }) => {
+    const [why, command] = [safe(reason), safe(next ?? '')]
+    const line = hanging(`  ${mark(ok)} ${id}`, REASON_COLUMN, ok ? chalk.dim(why) : why)
+    if (ok) return line
+    // A command is never wrapped, so that it can be copied.
+    const fits = REASON_COLUMN + why.length + command.length + 3 <= terminalWidth()
+    const indent = REASON_COLUMN + command.length <= terminalWidth() ? REASON_COLUMN : 6
+    return `${line}${fits ? '   ' : `\n${' '.repeat(indent)}`}${chalk.cyan(command)}`
+  })
+  return lines.join('\n')
+}
+
+export function outcomeView({ dryRun, status, proposal, change, gates, risks, saved = [] }: Outcome): string {
+  const verdict = dryRun ? `${coloured(status)}, dry run, nothing changed` : coloured(status)
+  const warnings = risks.map(({ id, message }) =>
+    hanging(`  ${chalk.yellow('!')}`, 4, `${safe(message)} ${chalk.dim(safe(id))}`),
+  )
+  return [
+    [proposal && chalk.bold(safe(proposal)), safe(change), verdict].filter(Boolean).join('  '),
+    gatesView(gates),
+    warnings.join('\n'),
+    saved.map((folder) => `Your live edit is kept in ${safe(folder)}`).join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+/** `apply` is the command that would carry out a dry run that is ready. */
+export function outcomeAnswer(outcome: Outcome, apply: string): Answer {
+  const next = { ready: apply, applied: 'commit the skill together with .craik', denied: undefined }[outcome.status]
+  const damaged = outcome.gates.some(({ id, ok }) => id === 'receipts' && !ok)
+  return {
+    json: outcome,
+    text: () => outcomeView(outcome) + (next ? `\n\n${nextStep(next)}` : ''),
+    exitCode: outcome.status === 'denied' ? (damaged ? 3 : 1) : 0,
+  }
+}

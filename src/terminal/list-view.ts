@@ -1,0 +1,28 @@
+import chalk from 'chalk'
+import type { Answer } from './command.ts'
+import { nextStep } from './text.ts'
+
+interface List<T> {
+  items: T[]
+  /** How many there are, if `items` is not all of them. */
+  total?: number
+  limit?: number
+  head: string[]
+  /** Cells must be `safe`. */
+  row: (item: T) => string[]
+  /** What an empty list says, and the command that fills it. */
+  empty: [message: string, next: string]
+  next?: string
+}
+
+/** Every list is `{items, total}` for scripts, and a table for people. */
+export function listAnswer<T>({ items: all, total = all.length, limit, head, row, empty, next }: List<T>): Answer {
+  const items = all.slice(0, limit)
+  const text = async (): Promise<string> => {
+    if (items.length === 0) return `${empty[0]}\n${nextStep(empty[1])}`
+    const { table } = await import('./table.ts')
+    const more = total > items.length && chalk.dim(`${items.length} of ${total}. See more with --limit.`)
+    return [table(head, items.map(row)), more, next && `\n${nextStep(next)}`].filter(Boolean).join('\n')
+  }
+  return { json: { items, total }, text }
+}

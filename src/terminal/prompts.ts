@@ -1,0 +1,17 @@
+// Questions go to stderr, and their library loads only when one is asked.
+const STDERR = { output: process.stderr }
+
+export async function askText(message: string, { required = false } = {}): Promise<string> {
+  const { input } = await import('@inquirer/prompts')
+  return (
+    await input({ message, validate: (text) => !required || text.trim() !== '' || 'A few words, please.' }, STDERR)
+  ).trim()
+}
+
+export async function askYes(message: string, usually: boolean): Promise<boolean> {
+  return (await import('@inquirer/prompts')).confirm({ message, default: usually }, STDERR)
+}
+
+export async function askChoice<T>(message: string, choices: { name: string; value: T }[], usually?: T): Promise<T> {
+  return (await import('@inquirer/prompts')).select<T>({ message, choices, default: usually }, STDERR)
+}

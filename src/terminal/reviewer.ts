@@ -1,0 +1,96 @@
+import chalk from 'chalk'
+import type { Dossier } from '../governance/dossier.ts'
+import type { Choice, Reviewer } from '../project/reviewer.ts'
+import { plural } from '../system/text.ts'
+import { mark } from './colours.ts'
+import { diffView } from './diff-view.ts'
+import { changeView, dossierView, groundsView } from './dossier-view.ts'
+import { tell } from './output.ts'
+import { askChoice, askText, askYes } from './prompts.ts'
+import { replayWatcher } from './replay-view.ts'
+import { pointer, safe, terminalWidth, wrap } from './text.ts'
+
+const SKIP = { name: 'Skip', value: 'skipped' } as const
+const REJECT = { name: 'Reject', value: 'rejected' } as const
+
+export function terminalReviewer(): Reviewer {
+  return {
+    ...replayWatcher(),
+    sharedReason(titles) {
+      tell(`${plural(titles.length, 'live edit')}:\n${titles.map((title) => `  ${safe(title)}`).join('\n')}\n`)
+      return askText('Why, for all of them? (empty: ask for each)')
+    },
+    showEdit: (title, changes, place) => tell(`${rule(place)}\n${chalk.bold(safe(title))}\n\n${diffView(changes)}\n`),
+    showProposal: (dossier, place) => tell(`${rule(place)}\n${changeView(dossier)}\n`),
+    showFault: (fault) => tell(pointer(mark(false), fault)),
+    why: () => askText('Why this change? (empty: skip it)'),
+    areNoSecrets(found) {
+      tell(wrap(chalk.yellow(safe(found.message))))
+      return askYes('Have you looked, and is none of these a secret?', false)
+    },
+    maySpendOn: (runner) => askYes(`Replay it with ${runner} now?`, true),
+    judge,
+    async judgeMany(dossiers) {
+      tell(
+        [rule(plural(dossiers.length, 'learning')), ...dossiers.map((dossier) => `${dossierView(dossier)}\n`)].join(
+          '\n',
+        ),
+      )
+      const sound = dossiers.length > 1 && dossiers.every(({ blockers, risks }) => blockers.length + risks.length === 0)
+      const choices = [
+        { name: `Approve all ${dossiers.length}`, value: 'approved' },
+        { name: 'One by one', value: 'each' },
+        SKIP,
+      ] as const
+      const status = sound ? await askChoice('These learnings', [...choices]) : 'each'
+      if (status !== 'each') return dossiers.map(() => ({ status }))
+      const verdicts: Choice[] = []
+      for (const dossier of dossiers) {
+        if (dossiers.length > 1) tell(`\n${dossierView(dossier)}\n`)
+        verdicts.push(await verdictOn([dossier]))
+      }
+      return verdicts
+    },
+    announceSigning(verdicts) {
+      const approvals = verdicts.filter(({ status }) => status === 'approved').length
+      const counts = [
+        approvals > 0 && plural(approvals, 'approval'),
+        approvals < verdicts.length && plural(verdicts.length - approvals, 'rejection'),
+      ]
+      tell(`\nSigning ${counts.filter(Boolean).join(' and ')}.`)
+    },
+    mayApply(headings) {
+      tell(`\nReady:\n${headings.map((heading) => `  ${safe(heading)}`).join('\n')}`)
+      return askYes(headings.length === 1 ? 'Apply it now?' : `Apply all ${headings.length} now?`, true)
+    },
+  }
+}
+
+function judge(dossiers: Dossier[]): Promise<Choice> {
+  for (const dossier of dossiers)
+    tell(`${dossiers.length > 1 ? `  ${safe(dossier.heading)}\n` : ''}${groundsView(dossier)}\n`)
+  return verdictOn(dossiers)
+}
+
+/** Where there is a risk, Enter alone does not accept it. */
+async function verdictOn(dossiers: Dossier[]): Promise<Choice> {
+  const blockers = dossiers.flatMap((dossier) => dossier.blockers)
+  const risks = dossiers.flatMap((dossier) => dossier.risks).length
+  for (const { reason, next } of blockers)
+    tell(pointer(mark(false), { message: `It cannot be approved: ${reason}.`, next }))
+  const approve = {
+    name: risks > 0 ? `Approve, and accept ${plural(risks, 'risk')}` : 'Approve',
+    value: 'approved',
+  } as const
+  const choices = blockers.length > 0 ? [REJECT, SKIP] : [approve, REJECT, SKIP]
+  const status = await askChoice<Choice['status']>(
+    'Your verdict',
+    choices,
+    blockers.length + risks > 0 ? 'skipped' : 'approved',
+  )
+  return status === 'rejected' ? { status, reason: await askText('Why not?', { required: true }) } : { status }
+}
+
+function rule(label: string): string {
+  return chalk.dim(`\n── ${label} `.padEnd(Math.min(terminalWidth(), 80), '─'))
+}

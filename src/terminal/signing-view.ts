@@ -1,0 +1,28 @@
+import chalk from 'chalk'
+import type { Dossier } from '../governance/dossier.ts'
+import { personalKey } from '../governance/signing.ts'
+import type { Signing } from '../project/approve.ts'
+import type { Settled } from '../project/settle.ts'
+import { coloured } from './colours.ts'
+import type { Answer } from './command.ts'
+import { dossierView } from './dossier-view.ts'
+import { tell } from './output.ts'
+import { nextStep, safe } from './text.ts'
+
+/** The person at this terminal, who is shown each change before the passphrase. */
+export function signingHere(keyFile: string | undefined, accept?: string[]): Signing {
+  return { key: personalKey(keyFile), accept, show: (dossier: Dossier) => tell(`${dossierView(dossier)}\n`) }
+}
+
+export function settledView(items: Settled[]): string {
+  const lines = items.map(
+    ({ id, status, waitingFor }) =>
+      `${chalk.bold(safe(id))}  ${coloured(status)}${waitingFor ? `: ${safe(waitingFor)}` : ''}`,
+  )
+  const steps = new Set(items.flatMap(({ next }) => next ?? []))
+  return [...lines, ...[...steps].map(nextStep)].join('\n')
+}
+
+export function settledAnswer(items: Settled[]): Answer {
+  return { json: { items, total: items.length }, text: () => settledView(items) }
+}
