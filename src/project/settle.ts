@@ -44,13 +44,13 @@ function standing(workspace: Workspace, proposal: Proposal): Settled {
     approved: apply,
     pending: 'commit .craik, and ask another approver to run craik review',
   }
-  return ({
-	id,
-	subject,
-	status,
-	approvers,
-	waitingFor: status === 'pending' ? fault ?? null : null,
-	decision: versionOf(workspace.chain(subject), proposal)?.id ?? null,
-	next: nextSteps[status] ?? null
-})
+  return {
+    id,
+    subject,
+    status,
+    approvers,
+    waitingFor: status === 'pending' ? (fault ?? null) : null,
+    decision: versionOf(workspace.chain(subject), proposal)?.id ?? null,
+    next: nextSteps[status] ?? null,
+  }
 }

@@ -40,18 +40,18 @@ export async function statusOf(workspace: Workspace): Promise<Status> {
     })
   }
   const present = surveyed.skills.filter(({ state }) => state !== 'retired' && state !== 'proposed')
-  return ({
-	ledger: workspace.policies.ledger,
-	policy,
-	runner,
-	skills: {
-		total: present.length,
-		approved: present.filter(({ state }) => state === 'approved').length
-	},
-	openProposals: surveyed.skills.reduce((sum, { open }) => sum + open.length, 0),
-	ungoverned,
-	findings: findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level))
-})
+  return {
+    ledger: workspace.policies.ledger,
+    policy,
+    runner,
+    skills: {
+      total: present.length,
+      approved: present.filter(({ state }) => state === 'approved').length,
+    },
+    openProposals: surveyed.skills.reduce((sum, { open }) => sum + open.length, 0),
+    ungoverned,
+    findings: findings.toSorted((a, b) => LEVELS.indexOf(a.level) - LEVELS.indexOf(b.level)),
+  }
 }
 
 function unapprovedSkills(_: Workspace, surveyed: Survey): Finding[] {

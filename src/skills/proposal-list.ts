@@ -59,23 +59,25 @@ function rowOf(workspace: Workspace, proposal: Proposal): ProposalRow {
     .record(proposal.subject)
     .replays.find((each) => each.id === version?.approvals[0]?.review.replay)
   const replay = needsReplay(proposal) ? (bound ?? decidingReplay(workspace.caseOf(proposal))) : undefined
-  return ({
-	id,
-	skill: nameOf(proposal.subject),
-	change,
-	status,
-	title: planOrStandIn(workspace, proposal).title,
-	actor,
-	time,
-	approvals: version ? new Set(version.approvals.map(({ person }) => person)).size : approvers.length,
-	quorum: needed,
-	replay: replay ? {
-		id: replay.id,
-		verdict: replay.status,
-		formOnly: replay.formOnly,
-		runs: replay.runs,
-		time: replay.time,
-		summary: replaySummary(workspace, replay)
-	} : null
-})
+  return {
+    id,
+    skill: nameOf(proposal.subject),
+    change,
+    status,
+    title: planOrStandIn(workspace, proposal).title,
+    actor,
+    time,
+    approvals: version ? new Set(version.approvals.map(({ person }) => person)).size : approvers.length,
+    quorum: needed,
+    replay: replay
+      ? {
+          id: replay.id,
+          verdict: replay.status,
+          formOnly: replay.formOnly,
+          runs: replay.runs,
+          time: replay.time,
+          summary: replaySummary(workspace, replay),
+        }
+      : null,
+  }
 }

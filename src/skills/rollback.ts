@@ -105,17 +105,17 @@ async function stageRollback(
   const { subject, reason, rationale, evidence = [] } = request
   if (!reason || !rationale?.trim()) return undefined
   const { digest, content, cleared } = target.proposal
-  return stageProposal(workspace, ({
-	subject,
-	change: 'rollback',
-	digest,
-	content,
-	cleared,
-	reason,
-	target: target.id,
-	evidence: await stageEvidence(workspace, subject, [`Rationale: ${rationale}`, ...evidence]),
-	plan: { title: rationale }
-}))
+  return stageProposal(workspace, {
+    subject,
+    change: 'rollback',
+    digest,
+    content,
+    cleared,
+    reason,
+    target: target.id,
+    evidence: await stageEvidence(workspace, subject, [`Rationale: ${rationale}`, ...evidence]),
+    plan: { title: rationale },
+  })
 }
 
 function overtaken(subject: string): Blocker {

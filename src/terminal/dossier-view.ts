@@ -68,34 +68,36 @@ export function dossierJson({
   progress,
 }: Dossier): object {
   const { id, subject, change, actor, time, parents, digest, riskLevel } = proposal
-  return (({
-	id,
-	subject,
-	change,
-	status: state,
-	heading,
-	...plan,
-	riskLevel,
-	actor,
-	time,
-	parents,
-	digest,
-	files: changes.map(({ path, before, after, note }) => ({
-		path,
-		status: before && !after ? 'deleted' : after && !before ? 'added' : 'changed',
-		note
-	})),
-	evidence,
-	replay: replay ? {
-		id: replay.id,
-		verdict: replay.status,
-		formOnly: replay.formOnly,
-		runs: replay.runs,
-		summary: replay.summary
-	} : null,
-	risks,
-	notes,
-	approvers: progress.approvers,
-	quorum: progress.needed
-}))
+  return {
+    id,
+    subject,
+    change,
+    status: state,
+    heading,
+    ...plan,
+    riskLevel,
+    actor,
+    time,
+    parents,
+    digest,
+    files: changes.map(({ path, before, after, note }) => ({
+      path,
+      status: before && !after ? 'deleted' : after && !before ? 'added' : 'changed',
+      note,
+    })),
+    evidence,
+    replay: replay
+      ? {
+          id: replay.id,
+          verdict: replay.status,
+          formOnly: replay.formOnly,
+          runs: replay.runs,
+          summary: replay.summary,
+        }
+      : null,
+    risks,
+    notes,
+    approvers: progress.approvers,
+    quorum: progress.needed,
+  }
 }

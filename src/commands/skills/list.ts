@@ -15,15 +15,15 @@ export default defineCommand({
       ({ state, open }) => flags.all || open.length > 0 || (state !== 'retired' && state !== 'proposed'),
     )
     return listAnswer({
-      items: shown.map(({ name, heads: [head], state, folder, open }) => ((({
-	id: `skill_${name}`,
-	skill: name,
-	version: head?.number ?? null,
-	status: state,
-	folder: folder ?? head?.folder ?? null,
-	decision: head?.id ?? null,
-	openProposals: open.length
-})))),
+      items: shown.map(({ name, heads: [head], state, folder, open }) => ({
+        id: `skill_${name}`,
+        skill: name,
+        version: head?.number ?? null,
+        status: state,
+        folder: folder ?? head?.folder ?? null,
+        decision: head?.id ?? null,
+        openProposals: open.length,
+      })),
       head: ['skill', 'version', 'status', 'open', 'folder'],
       row: ({ skill, version, status, openProposals, folder }) => [
         safe(skill),

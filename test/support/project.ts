@@ -1,0 +1,64 @@
+import { cpSync } from 'node:fs'
+import { join } from 'node:path'
+import { CHECKOUT, keyOf, Sandbox } from './sandbox.ts'
+
+export const DOCS = '.claude/skills/docs/SKILL.md'
+
+export const skillText = (name, body = 'Do the work well.') =>
+  `---\nname: ${name}\ndescription: Use for ${name}.\n---\n\n${body}\n`
+
+/** The files of one small skill, to spread into a repository. */
+export const skillFiles = (name, body?) => ({ [`.claude/skills/${name}/SKILL.md`]: skillText(name, body) })
+
+export const signedBy = (name) => ['--key', keyOf(name).file]
+
+/** A repository that alice has initialised, committed and logged in to. */
+export function initialised(files = skillFiles('docs'), ...flags) {
+  const sandbox = files instanceof Sandbox ? files : Sandbox.with(files)
+  sandbox.ok('init', '--operator', 'alice', ...signedBy('alice'), ...flags)
+  return sandbox.commit('Set up craik')
+}
+
+/** The example project, with its scripted runner. */
+export function handbook() {
+  const sandbox = Sandbox.with()
+  cpSync(join(CHECKOUT, 'examples', 'handbook'), sandbox.root, { recursive: true })
+  return initialised(sandbox, '--runner', 'node tools/agent.mjs')
+}
+
+/** Proposes the live folder, with a benefit and evidence. Gives the proposal's id. */
+export function proposed(sandbox, skill = 'docs', ...flags) {
+  return sandbox.ok('skills', 'propose', skill, '--benefit', 'Clearer', '--evidence', 'Seen twice', ...flags).id
+}
+
+/** Replays a proposal, and has these people approve it with all its risks. */
+export function approved(sandbox, id, people = ['alice']) {
+  sandbox.ok('skills', 'eval', id)
+  const risks = sandbox
+    .run(['skills', 'promote', id, '--json'])
+    .json.risks.flatMap((risk) => ['--accept-risk', risk.id])
+  for (const person of people) sandbox.ok('approve', id, ...risks, ...signedBy(person))
+  return id
+}
+
+/** Writes these files and takes the skill all the way to a new version. Gives the promotion's JSON. */
+export function promoted(sandbox, files, skill = 'docs', people = ['alice']) {
+  return sandbox.ok('skills', 'promote', approved(sandbox, proposed(sandbox.write(files), skill), people), '--apply')
+}
+
+/** Signs a policy that enrols these people, with `more` as further lines of YAML. Gives the last answer. */
+export function enrolled(sandbox, people, more = '', signers = people) {
+  const approvers = people.map((name) => `  ${name}: [${keyOf(name).publicKey}]\n`).join('')
+  sandbox.write({ '.craik/policy.yml': `approvers:\n${approvers}${more}\n` })
+  return signers.map((name) => sandbox.ok('policy', 'apply', ...signedBy(name))).at(-1)
+}
+
+/** Another person's clone, with a home of its own. */
+export function cloneOf(origin, person, ...gitFlags) {
+  const clone = new Sandbox()
+  clone.git('clone', '-q', '--template=', ...gitFlags, origin.root, '.')
+  clone.ok('login', ...(person ? signedBy(person) : ['--guest']))
+  return clone
+}
+
+export const failedGates = ({ gates }) => gates.filter(({ ok }) => !ok).map(({ id }) => id)
