@@ -1,0 +1,41 @@
+// Fills the current folder with a project of the given size. Every approval has a signature of its own, which is the
+// most that a real team would leave to verify.
+import { execFileSync } from 'node:child_process'
+import { openWorkspace } from '../src/governance/workspace.ts'
+import { openKey } from '../src/identity/key-file.ts'
+import type { Proposal } from '../src/ledger/receipts.ts'
+import { stageApprovals } from '../src/project/approve.ts'
+import { stageReplay } from '../src/skills/evaluate.ts'
+import { promote } from '../src/skills/promote.ts'
+import { proposeSkill } from '../src/skills/propose.ts'
+import { CRAIK } from './harness.ts'
+import { SIZES, type Size } from './sizes.ts'
+import { skillText, writeSkills } from './skills.ts'
+
+const [size, keyFile] = process.argv.slice(2) as [Size, string]
+const { skills, rounds } = SIZES[size]
+const run = ([program = '', ...args]: string[], input = ''): void =>
+  void execFileSync(program, args, { input, stdio: 'pipe' })
+
+run(['git', 'init', '-q', '-b', 'main'])
+writeSkills('.', skills)
+run([...CRAIK, 'init', '--operator', 'alice', '--key', keyFile])
+const key = openKey(keyFile)
+
+for (let index = 0; index < skills; index++) {
+  const workspace = openWorkspace()
+  const name = `skill-${index}`
+  const approved = async (round: number): Promise<Proposal> => {
+    const given = { benefit: `Fewer failures in step ${round}`, evidence: [`Step ${round} of ${name} failed twice`] }
+    const { proposal } = await proposeSkill(workspace, name, { 'SKILL.md': skillText(name, round) }, given)
+    await stageReplay(workspace, proposal, { allowCommands: async () => false })
+    await stageApprovals(workspace, [proposal], { key, show: () => undefined })
+    await workspace.ledger.flush()
+    return proposal
+  }
+  for (let round = 1; round <= rounds; round++) await promote(workspace, await approved(round))
+  if (index % 10 === 0) await approved(rounds + 1)
+}
+
+run(['git', 'add', '-A'])
+run(['git', 'commit', '-q', '-m', 'A project to measure'])

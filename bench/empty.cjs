@@ -1,0 +1,1 @@
+// What bare Node runs.

@@ -1,0 +1,11 @@
+const { reporters } = require('mocha')
+
+/** Mocha's usual report, ending in one line that a script can read. */
+module.exports = class extends reporters.Spec {
+  constructor(runner, options) {
+    super(runner, options)
+    runner.once('end', () =>
+      console.log(`${this.stats.passes} passed, ${this.stats.failures} failed, ${this.stats.pending} skipped`),
+    )
+  }
+}
