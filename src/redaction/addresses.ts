@@ -1,12 +1,15 @@
 // What stands before an `@`: a password in a URL, or the owner of a mailbox.
 import { emailAddress } from 'redact-pii/lib/built-ins/simple-regexp-patterns.js'
 import { endOf, lineBefore, matchAt, scan, spanAt, type Span } from './span.ts'
-import { isPlaceholder, looksGenerated } from './values.ts'
+import { isPlaceholder, looksChosen, looksGenerated } from './values.ts'
 
 // A password may hold `@`, `/` or `#` unescaped, so it runs to the last `@` that a host follows. A port is no password.
 const USER_INFO =
   /:(?:\\?\/){2}(?:([^\s:/"'<>\\]{0,128}:)(?!\d{1,5}(?:[/?#,]|\\\/))((?:(?!:\/\/)[^\s"]){1,256})|([\w.~%+-]{16,256}))@(?=[\w[${<%/-])/g
 const DRIVER_LOGIN = /(?<=(?:\w:|oracle:\w{3,4}:\w{1,30}\/)([^\s:/"'\]]{1,128}))@(?=tcp\(|unix\(|\/\/)/g
+
+const BARE_LOGIN =
+  /@(?=[a-z\d][\w-]{0,63}[.:]\w)(?<=(?:^|[\s="'])(?!mailto|sips?:|xmpp|acct|e?mail|from:|to:|cc:|user:|npm:|\w+:v?\d+\.)[a-z][\w.-]{0,40}:([^\s:/"'\]]{6,64})@)/gi
 
 export function findUrlCredentials(text: string): Span[] {
   if (!text.includes('@')) return []
@@ -23,7 +26,10 @@ export function findUrlCredentials(text: string): Span[] {
   const inDrivers = scan(text, DRIVER_LOGIN, ({ index, 1: password = '' }) => {
     return isPassword(password) && spanAt(index - password.length, password, 'credential')
   })
-  return [...inUrls, ...inDrivers]
+  const withoutScheme = scan(text, BARE_LOGIN, ({ index, 1: password = '' }) => {
+    return isPassword(password) && looksChosen(password) && spanAt(index - password.length, password, 'credential')
+  })
+  return [...inUrls, ...inDrivers, ...withoutScheme]
 }
 
 function isPassword(value: string): boolean {

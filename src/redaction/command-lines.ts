@@ -1,6 +1,6 @@
 // Secrets that only the program makes known: `-p` is a password to mysql and a port to ssh.
 import { endOfValue, readValue } from './read-value.ts'
-import { endOf, lineBefore, matchAt, scan, type Span } from './span.ts'
+import { endOf, lineBefore, matchAt, scan, spanAt, type Span } from './span.ts'
 import { isAboutSecret, isCommonWord, isPlaceholder } from './values.ts'
 
 /** A program, and what stands right before the secret on its command line. */
@@ -20,6 +20,8 @@ const PROGRAMS: [program: string, lead: string][] = [
   ['smbclient', String.raw` -U ?["']?[^\s%]{1,64}%`],
   ['htpasswd', String.raw` -[a-zA-Z]{0,4}b[a-zA-Z]{0,4} (?:-\w )?(?:[^\s-]\S{0,99} ){1,2}`],
   ['secret set', ' (?:-b|--body)[ =]'],
+  ['net user', String.raw`(?<=user) \S{1,40} (?!/)`],
+  ['ConvertTo-SecureString', '(?<=String) (?:-String )?'],
   ['sqlplus|expdp|impdp', String.raw` \w{1,30}/`],
   ['identified', String.raw`(?: with \w{1,30})? (?:by|BY) `],
 ]
@@ -41,10 +43,17 @@ export function findCommandLines(text: string): Span[] {
       return { start: value.start, end: endOfValue(text, value), kind: 'credential' }
     })
   })
-  return [...flagged, ...scan(text, PIPED, (match) => echoed(text, match.index))]
+  return [...flagged, ...scan(text, PIPED, (match) => echoed(text, match.index)), ...scan(text, PGPASS, inPgpass)]
 }
 
 const PIPED = /\| ?(?:sudo -S|(?:sudo )?chpasswd|[^\n|]{1,120}--(?:password-stdin|with-token))/g
+
+const PGPASS = /:5432:[\w*-]{1,63}:[\w*-]{1,63}:([^\s"']{1,200})/g
+
+function inPgpass(match: RegExpExecArray): Span | false {
+  const password = match[1]!
+  return isLiteral(password) && spanAt(endOf(match) - password.length, password, 'credential')
+}
 
 function echoed(text: string, pipe: number): Span | undefined {
   const before = lineBefore(text, pipe, 200)

@@ -1,10 +1,10 @@
 // A secret is found in the text as a reader would see it, and removed from the text as it is.
-import { endOf, scan, type Finder, type Span } from './span.ts'
+import { endOf, onLinesWith, scan, type Finder, type Span } from './span.ts'
 
 // Colour codes, also as JSON and shells spell them, and characters that take no room. NUL is the other half of UTF-16.
 const UNSEEN =
   /(?:\x1B|\\{1,4}(?:u001[bB]|x1[bB]|033|e)|\^\[)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)|\x9B[\d;]{0,40}m|[\0\xAD\u200B-\u200F\u2060\uFEFF]+/g
-const ESCAPE = /%(?:25)?([2-7][\dA-Fa-f])|\\{1,4}u00([2-7][\dA-Fa-f])|&(quot|amp|#34|#39|#64);/g
+const ESCAPE = /%(?:25)?([2-7][\dA-Fa-f]|0[ADad])|\\{1,4}u00([2-7][\dA-Fa-f])|&(quot|amp|#34|#39|#64);/g
 const ENTITIES: Record<string, string> = { quot: '"', amp: '&', '#34': '"', '#39': "'", '#64': '@' }
 
 function unescaped([, percent, unicode, entity]: RegExpExecArray): string {
@@ -39,34 +39,9 @@ function findThrough(text: string, pattern: RegExp, replace: (match: RegExpExecA
   })
 }
 
-const LOOK_BACK = 200
-const REST_OF_WORD = /\S*/y
-
-/** The stretches that hold escapes, each from a little before its first to the end of its last word. */
-function escapedStretches(text: string): Span[] {
-  const stretches: Span[] = []
-  scan(text, ESCAPE, ({ index }) => {
-    const from = Math.max(0, index - LOOK_BACK)
-    const start = from + text.slice(from, index).lastIndexOf('\n') + 1
-    REST_OF_WORD.lastIndex = index
-    const stretch: Span = { start, end: endOf(REST_OF_WORD.exec(text)!), kind: 'token' }
-    const last = stretches.at(-1)
-    if (last && start <= last.end) last.end = stretch.end
-    else stretches.push(stretch)
-    return stretch
-  })
-  return stretches
-}
-
 /** Has `find` see through colour codes, and look again wherever percent signs, `\u` or entities stand for text. */
 export function undisguised(find: Finder): Finder {
-  const alsoUnescaped: Finder = (text) => [
-    ...find(text),
-    ...escapedStretches(text).flatMap(({ start, end }) =>
-      findThrough(text.slice(start, end), ESCAPE, unescaped, find).map((span) => {
-        return { ...span, start: start + span.start, end: start + span.end }
-      }),
-    ),
-  ]
+  const findUnescaped = onLinesWith(new RegExp(ESCAPE), (line) => findThrough(line, ESCAPE, unescaped, find))
+  const alsoUnescaped: Finder = (text) => [...find(text), ...findUnescaped(text)]
   return (text) => findThrough(text, UNSEEN, () => '', alsoUnescaped)
 }

@@ -1,14 +1,17 @@
 /**
  * How strongly a name says that its value is secret. Any value of a `password` or a `secret` is, though only a password
- * may be a short one. A `likely` one must not be a plain word, and a `possible` one must look generated.
+ * may be a short one. A `likely` one must not be a plain word, and a `possible` one must look generated. `digits` is a PIN or a code.
  */
-export type Strength = 'password' | 'secret' | 'likely' | 'possible'
+export type Strength = 'password' | 'digits' | 'secret' | 'likely' | 'possible'
 
-const FOREIGN_PASSWORD =
-  'passwort|kennwort|wachtwoord|mot de passe|contrase[nñ]a|senha|hasło|lösenord|şifre|пароль|密码|密碼|密钥|口令|パスワード|비밀번호'
+const LATIN_PASSWORD = 'passwort|kennwort|wachtwoord|mot de passe|contrasena|contraseña|senha|lösenord'
+const OTHER_PASSWORD = 'пароль|密码|密碼|密钥|口令|パスワード|비밀번호'
 
-/** A part of every name that `strengthOf` knows. */
-export const NAME_HINT = `pass|pw|secret|token|key|auth|cred|sess|sig|bearer|jwt|psk|salt|mnemonic|phrase|(?:pat|pin|otp|sid|code)(?![a-z])|${FOREIGN_PASSWORD}`
+/** Every name that `strengthOf` knows holds one of these. They are two lists because short words slow a search. */
+export const NAME_HINTS = [
+  `pass|pwd|secret|token|key|auth|cred|sess|sig|bearer|jwt|psk|salt|mnemonic|phrase|pat|pin|otp|cvv|cvc|sid|code|${LATIN_PASSWORD}`,
+  `pw(?!d)|${OTHER_PASSWORD}`,
+]
 
 const QUALIFIER =
   /(?: (?:\d+|v\d|prod|production|dev|staging|test|live|old|new|value|plain|raw|str|string|b64|base|hex|data|confirm|confirmation))+$/
@@ -22,7 +25,12 @@ const STRENGTHS: [RegExp, Strength][] = [
     'secret',
   ],
   [/(?:api|access|auth|refresh|session|bearer|bot|private|security) ?token$|.secret$|(?:^| )psk$/, 'secret'],
-  [new RegExp(`(?:token|secret|credentials?|(?:^| )(?:pass|auth|creds?|jwt|pat)|${FOREIGN_PASSWORD})$`), 'likely'],
+  [
+    new RegExp(
+      `(?:token|secret|credentials?|(?:^| )(?:pass|auth|creds?|jwt|pat)|${LATIN_PASSWORD}|${OTHER_PASSWORD})$`,
+    ),
+    'likely',
+  ],
   [/(?:key|token|secret|password|sess|session|sessid|salt|signature)s?(?: |$)|(?:^| )(?:bearer|sig|sid)$/, 'possible'],
 ]
 
@@ -35,7 +43,8 @@ export function wordsOf(name: string): string {
 
 function classify(name: string): Strength | undefined {
   const words = wordsOf(name).replace(QUALIFIER, '')
-  if (/(?:^| )(?:pin|otp|(?:pin|otp|recovery|backup|verification) code)$/.test(words)) return 'password'
+  if (/(?:^| )(?:pin|otp|cvv|cvc|(?:pin|otp|recovery|backup|verification|one time|security|fa) code)$/.test(words))
+    return 'digits'
   if (/^(?:jsessionid|sessionid|asp net session id)$/.test(words)) return 'possible'
   if (HARMLESS.test(words)) return undefined
   const strength = STRENGTHS.find(([pattern]) => pattern.test(words))?.[1]

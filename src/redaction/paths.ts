@@ -1,5 +1,5 @@
 // Paths that mean something on one machine only. System paths, such as /usr/bin or C:\Windows, are the same anywhere.
-import { endOf, lineBefore, matchAt, scan, type Finder, type Span } from './span.ts'
+import { endOf, lineBefore, matchAt, onLinesWith, scan, type Finder, type Span } from './span.ts'
 
 const SEPARATOR = String.raw`(?:\\{0,3}/|\\{1,8})`
 const POSIX_TOPS =
@@ -7,16 +7,18 @@ const POSIX_TOPS =
 const STARTS = [
   String.raw`\\{0,3}/(?:${POSIX_TOPS.replaceAll('/', String.raw`\\{0,3}/`)})\\{0,3}/`,
   String.raw`(?:/|\\{2,4}[?.]\\{1,2})?(?<![A-Za-z\d](?<!\\[nrt]))[A-Za-z]:(?:\\{1,8}|/(?!/))`,
-  String.raw`\\{2,4}[\w$?.-]{2,64}\\{1,2}(?=[A-Za-z])|//wsl[\w$.]{1,10}/|\\{1,2}Users\\{1,2}`,
+  String.raw`\\{2,4}[\w$?.-]{2,64}\\{1,2}(?=[A-Za-z])|//wsl[\w$.]{1,10}/|(?:smb|afp)://(?![^/\s]*@)|\\{1,2}Users\\{1,2}`,
   String.raw`~[a-z]{0,32}/(?=[\w.\u00C0-\uFFFF])|~\\{1,2}(?=[A-Z][a-z]|[a-z]{3,32}\\)`,
   '-(?:[A-Z]--)?(?:Users|home)-(?=\\w+-)|[A-Z]--Users-',
 ]
+const HINT = String.raw`/(?:home|Users|root|tmp|Volumes|media|mnt|cygdrive|private|var|run|host_mnt|wsl)|\\|~|smb:|afp:|:/[^/]|-Users-|-home-`
+const FILE_URL = 'file://'
 const LOCAL = new RegExp(STARTS.join('|'), 'g')
 
 const PLAIN = String.raw`[^\s\\/"'\`<>|:;,*?()[\]{}\u3000-\u303F\uFF00-\uFF20]`
 const SEGMENT = String.raw`(?:${PLAIN}|\\ |'(?=[a-zA-Z])|[([]${PLAIN}{1,40}[)\]](?=[\\/.])){1,255}`
 // A space is inside a path if capitalised words, or the rest of a quoted name, lead on to a separator.
-const SPACED = String.raw`(?: (?:[A-Z\d(\u00C0-\u024F-]${PLAIN}{0,40}\)?)){1,4}(?=[\\/]|\.\w)`
+const SPACED = String.raw`(?: (?:and|of|de|[A-Z\d(\u00C0-\u024F-]${PLAIN}{0,40}\)?)){1,4}(?=[\\/]|\.\w)`
 const POSIX_REST = new RegExp(String.raw`(?:${SEGMENT}(?:${SPACED})?|\\{0,3}/){1,256}`, 'y')
 const WINDOWS_REST = new RegExp(
   String.raw`(?:${SEGMENT}(?:${SPACED}|(?: ${PLAIN}{1,40}){1,2}(?=\\{1,8}[^nrt"\\]))?|${SEPARATOR}(?!["\\])){1,256}`,
@@ -63,6 +65,11 @@ function localPath(text: string, match: RegExpExecArray): Span | undefined {
   return { start: index, end, kind: 'path' }
 }
 
+/** A slash, and as much of the folder's own name as is spelled the same everywhere. */
+function lastName(folder: string): string {
+  return `/${/([\w-]*)[^\\/]*[\\/]*$/.exec(folder)![1]}`
+}
+
 /** A folder in any spelling: either slash, doubled in a string, as a file URL, or as Git Bash and WSL print a drive. */
 function spellings(folder: string): RegExp | undefined {
   const [first, ...rest] = folder.replace(/^\/private(?=\/(?:var|tmp)\/)/, '').split(/[\\/]+/)
@@ -76,7 +83,7 @@ function spellings(folder: string): RegExp | undefined {
     : '(?:/private)?'
   const body = parts.map((part) => SEPARATOR + part).join('')
   return new RegExp(
-    String.raw`(?:file://)?${top}${body}(?:(${drive ? SEPARATOR : String.raw`\\{0,3}/`}{1,4})|(?![\w@+~-]|\.\w))`,
+    String.raw`(?:${FILE_URL})?${top}${body}(?:(${drive ? SEPARATOR : String.raw`\\{0,3}/`}{1,4})|(?![\w@+~-]|\.\w))`,
     drive ? 'gi' : 'g',
   )
 }
@@ -84,23 +91,15 @@ function spellings(folder: string): RegExp | undefined {
 /** Finds local paths. One inside `root` becomes relative, and one in a tool's folder under `home` starts with `~`. */
 export function pathFinder(root: string | undefined, home: string): Finder {
   const [inRoot, inHome] = [root, home].map((folder) => (folder ? spellings(folder) : undefined))
-  return (text) => {
-    if (!/[\\/]|-Users-|-home-/.test(text)) return []
-    const relative = inRoot ? scan(text, inRoot, (match) => shortened(text, match, '', '.')) : []
-    const own = inHome
-      ? scan(
-          text,
-          inHome,
-          (match) => text[endOf(match)] === '.' && match[1] !== undefined && shortened(text, match, '~/', '~'),
-        )
-      : []
-    const known = new Map<number, Span>()
-    for (const span of [...own, ...relative])
-      known
-        .set(span.start, span)
-        .set(span.start + 'file://'.length * Number(text.startsWith('file://', span.start)), span)
-    return [...relative, ...scan(text, LOCAL, (match) => known.get(match.index) ?? localPath(text, match))]
-  }
+  const hint = new RegExp([HINT, ...[root, home].flatMap((folder) => (folder ? lastName(folder) : []))].join('|'), 'gi')
+  return onLinesWith(hint, (line) => {
+    const relative = inRoot ? scan(line, inRoot, (match) => shortened(line, match, '', '.')) : []
+    const isToolFolder = (match: RegExpExecArray): boolean => match[1] !== undefined && line[endOf(match)] === '.'
+    const own = inHome ? scan(line, inHome, (match) => isToolFolder(match) && shortened(line, match, '~/', '~')) : []
+    const pathStart = ({ start }: Span): number => start + (line.startsWith(FILE_URL, start) ? FILE_URL.length : 0)
+    const known = new Map([...own, ...relative].map((span) => [pathStart(span), span]))
+    return [...relative, ...scan(line, LOCAL, (match) => known.get(match.index) ?? localPath(line, match))]
+  })
 }
 
 function shortened(text: string, match: RegExpExecArray, prefix: string, alone: string): Span | undefined {

@@ -1,13 +1,13 @@
 import { homedir } from 'node:os'
 import { findEmails } from './addresses.ts'
-import { isSecretField } from './assignments.ts'
 import { findCredentials } from './credentials.ts'
 import { undisguised } from './disguises.ts'
+import { isSecretField } from './named-values.ts'
 import { findNumbers } from './numbers.ts'
 import { pathFinder } from './paths.ts'
 import { PolicyPatterns } from './policy-patterns.ts'
-import { marker, merged, type Finder, type Span } from './span.ts'
-import { findUnnamedTokens } from './tokens.ts'
+import { marker, merged, type Finder, type Span, type Stretch } from './span.ts'
+import { findUnnamedTokens } from './unnamed-tokens.ts'
 
 export interface Redactor {
   text(text: string): string
@@ -15,20 +15,28 @@ export interface Redactor {
   deep<T>(value: T): T
 }
 
-/** Removing one thing can lay another bare, so a text is redacted until it stays the same. Two passes are usual. */
+/** Removing one thing can lay another bare, so a text is redacted until it stays the same. */
 const MOST_PASSES = 8
+const SURROUNDINGS = 400
+/** Most strings in a record are a word, a time or an id. */
+const BARE_FACT = /^(?:[a-z-]{0,15}|[\d-]{10}T[\d:.]{8,12}Z|(?:[a-z]{6,}_|(?:task|risk)_)?[a-f\d]{64})$/
 
 /** `root` is the repository, inside which paths become relative. `patterns` are the policy's regular expressions. */
 export function createRedactor({ root, patterns = [] }: { root?: string; patterns?: string[] }): Redactor {
   const policy = new PolicyPatterns(patterns)
   const finders: Finder[] = [findCredentials, findUnnamedTokens, findEmails, findNumbers, pathFinder(root, homedir())]
-  const find = undisguised((text) => [...finders.flatMap((each) => each(text)), ...policy.find(text)])
+  const find = undisguised((text) => [
+    ...(BARE_FACT.test(text) ? [] : finders.flatMap((each) => each(text))),
+    ...policy.find(text),
+  ])
 
   function redact(text: string): string {
     for (let pass = 0; pass < MOST_PASSES; pass++) {
       const spans = find(text)
       if (spans.length === 0) break
-      text = replaced(text, spans)
+      const [redacted, changes] = replaced(text, spans)
+      text = redacted
+      if (changes.every(({ start, end }) => find(redacted.slice(start, end)).length === 0)) break
     }
     return text
   }
@@ -47,14 +55,17 @@ export function createRedactor({ root, patterns = [] }: { root?: string; pattern
   }
 }
 
-function replaced(text: string, spans: Span[]): string {
+/** The new text, and the surroundings of each change in it. */
+function replaced(text: string, spans: Span[]): [string, Stretch[]] {
+  const changes: Stretch[] = []
   let result = ''
   let read = 0
   for (const { start, end, kind, replacement } of merged(spans)) {
     result += text.slice(read, start) + (replacement ?? marker(kind))
+    changes.push({ start: Math.max(0, result.length - SURROUNDINGS), end: result.length + SURROUNDINGS })
     read = end
   }
-  return result + text.slice(read)
+  return [result + text.slice(read), merged(changes)]
 }
 
 function redactJson(value: unknown, redact: (text: string) => string, key = ''): unknown {

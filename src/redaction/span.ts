@@ -13,10 +13,13 @@ export type Kind =
   | 'path'
   | 'policy'
 
-/** A stretch of text that must go. */
-export interface Span {
+export interface Stretch {
   start: number
   end: number
+}
+
+/** A stretch of text that must go. */
+export interface Span extends Stretch {
   kind: Kind
   /** The vendor or format, where the text can be nothing else. */
   rule?: string
@@ -52,6 +55,22 @@ export function scan(
   return spans
 }
 
+/** Runs `find` only on the lines that hold `hint`. V8 skips through a text for a simple pattern, not for a rich one. */
+export function onLinesWith(hint: RegExp, find: Finder): Finder {
+  return (text) => {
+    const spans: Span[] = []
+    hint.lastIndex = 0
+    for (let match = hint.exec(text); match; match = hint.exec(text)) {
+      const start = text.lastIndexOf('\n', match.index) + 1
+      const end = text.indexOf('\n', match.index) + 1 || text.length
+      for (const span of find(text.slice(start, end)))
+        spans.push({ ...span, start: start + span.start, end: start + span.end })
+      hint.lastIndex = end
+    }
+    return spans
+  }
+}
+
 /** The match of a sticky pattern at this index. */
 export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index
@@ -73,8 +92,8 @@ export function lineBefore(text: string, index: number, most: number): string {
 }
 
 /** In order, with those that overlap joined into the first. */
-export function merged(spans: Span[]): Span[] {
-  const result: Span[] = []
+export function merged<T extends Stretch>(spans: T[]): T[] {
+  const result: T[] = []
   for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
     const last = result.at(-1)
     if (last && span.start < last.end) last.end = Math.max(last.end, span.end)

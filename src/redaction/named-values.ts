@@ -1,0 +1,129 @@
+// Whether a value that follows a telling name is a secret, or code, a sentence or a setting that only names one.
+import { strengthOf, wordsOf, type Strength } from './names.ts'
+import type { Value } from './read-value.ts'
+import {
+  isAboutSecret,
+  isCommonWord,
+  isExpression,
+  isPlaceholder,
+  isSentence,
+  isWordy,
+  looksChosen,
+  looksGenerated,
+} from './values.ts'
+
+/** What stands between the name and the value. `tight` is a bare `=`, and `spaced` any other sign of assignment. */
+export type Join = 'pair' | 'element' | 'below' | 'typed' | 'tight' | 'spaced' | 'argument' | 'prose'
+
+export interface NamedValue {
+  name: string
+  strength: Strength
+  join: Join
+  value: Value
+  /** The line before the name, and a little of the text after the value. */
+  before: string
+  after: string
+}
+
+export function isSecret(named: NamedValue): boolean {
+  const { name, strength, join, value } = named
+  if (isNoValue(named)) return false
+  if (strength === 'digits') return /^\d[\d-]{2,}$/.test(value.text)
+  if (strength === 'possible') return join !== 'argument' && isGenerated(named) && isTellingEnough(named)
+  const isFlag = name.startsWith('-') && join !== 'spaced'
+  return !isFlag && (join === 'prose' || join === 'argument')
+    ? isMentionedSecret(named)
+    : isAssignedSecret(named, isFlag)
+}
+
+/** Whether a field of a JSON object is a secret by its key. */
+export function isSecretField(name: string, text: string): boolean {
+  const strength = strengthOf(name)
+  const value = { start: 0, text, quoted: true }
+  return strength !== undefined && isSecret({ name, strength, join: 'spaced', value, before: '', after: '' })
+}
+
+const LIST_OR_LINK = /^!?[[{(]["'[{\\#]|\]\(/
+const NEXT_SETTING = /^--?[a-z-]+$|^[a-z_-]+=./
+const COLOUR_OR_PATTERN = /^#[\da-fA-F]{6}$|\(\?:|\[\^|\[(?:0-9|a-z|A-Z)|^\/[(^]/
+const BETWEEN_TWO_STRINGS = /^ .* $|^[,;)] /
+const MINIFIED = /^[\w$.]{1,12}(?:[,;]|&&|\|\|)[\w$]+[.(]\w/
+const TYPE_NAME = /^(?:[A-Z]+[a-z]+\d{0,2})+[A-Z][a-z]+$/
+const ENVIRONMENT_NAME = /^[A-Z\d]+_[A-Z\d_]+$/
+
+function isNoValue({ name, strength, join, value: { text, quoted }, after }: NamedValue): boolean {
+  if (text.length < (strength === 'password' || strength === 'digits' ? 3 : 6)) return true
+  if (isCommonWord(text) || isPlaceholder(text) || isAboutSecret(text)) return true
+  if ([LIST_OR_LINK, NEXT_SETTING, COLOUR_OR_PATTERN].some((pattern) => pattern.test(text))) return true
+  const isTestResult = name === 'PASS' ? join !== 'tight' : name === 'pass' && join === 'prose'
+  if (isTestResult) return true
+  if (quoted) return isSentence(text) || BETWEEN_TWO_STRINGS.test(text)
+  if (name.startsWith('-') && looksGenerated(text)) return false
+  if (isExpression(text) || MINIFIED.test(text)) return true
+  return /^(?:[,;)]| [|=])/.test(after) && TYPE_NAME.test(text) && isWordy(text)
+}
+
+/** `password: x`, `--token x`: the syntax says that a value follows. */
+function isAssignedSecret(named: NamedValue, isFlag: boolean): boolean {
+  const { text, quoted } = named.value
+  if (looksGenerated(text)) return true
+  if (isAnotherName(named)) return false
+  if (/^[\d,_]+$/.test(text)) return text.length > (named.strength === 'password' ? 3 : 9)
+  if (looksChosen(text) || (/[a-z][A-Z].*[a-z][A-Z]/.test(text) && !isWordy(text))) return true
+  return named.strength !== 'likely' && (quoted || isFlag || isLiteralWord(named))
+}
+
+const ASIDE_OR_TICKET = /^\(|^[A-Z]+[-\d.]+$/
+const NETRC = /\blogin \S+ $/
+
+/** `the password is x`, `define('KEY', 'x')`: what follows may as well be the next word. */
+function isMentionedSecret(named: NamedValue): boolean {
+  const { name, strength, join, value, before } = named
+  const isVariable = ENVIRONMENT_NAME.test(name)
+  if (strength !== 'password') return isGenerated(named) || (isVariable && looksChosen(value.text))
+  if (value.quoted && (join === 'prose' || isVariable) && !isAnotherName(named)) return true
+  if (ASIDE_OR_TICKET.test(value.text)) return false
+  return looksChosen(value.text) || looksGenerated(value.text, 12) || NETRC.test(before)
+}
+
+const HASH_OR_ID = /^(?:SHA256:|sha\d+[-:]|[a-z_]+_[a-f\d]{12,64}$)/
+const OPEN_KIND_OF_KEY = /(?:public|host|cache|idempotency|primary|ssh|gpg)[ -]$/i
+
+function isGenerated({ value: { text }, before }: NamedValue): boolean {
+  return (
+    /^[\w+/=.%~:-]+$/.test(text) && looksGenerated(text) && !HASH_OR_ID.test(text) && !OPEN_KIND_OF_KEY.test(before)
+  )
+}
+
+const SLUG = /-[a-f\d]{32,}$|^[A-Z\d]+(?:_[A-Z\d]+){2,}$|^[a-z]+(?:-[a-z]+)+$/
+const PATH = /^[\w.-]+\/[\w.-]+\/|^[\w-]+\.\w{2,4}$/
+
+/** Next to a name such as `key`, a hash or a UUID is more likely than a secret, except in a URL, a header or a variable. */
+function isTellingEnough({ name, join, value: { text }, before }: NamedValue): boolean {
+  const singular = strengthOf(name.replace(/s$/i, ''))
+  if (singular && singular !== 'possible') return true
+  if (SLUG.test(text)) return false
+  if (join !== 'prose' && /[?&]$/.test(before)) return true
+  if (/^sig(?:nature)?$/i.test(name)) return false
+  if (ENVIRONMENT_NAME.test(name) || /^x-|sess(?:ion)?id/i.test(name)) return true
+  return /[a-z]/.test(text) && /[A-Z]/.test(text) && !PATH.test(text)
+}
+
+const VARIABLE = /^[a-z]+(?:\d\d)?[A-Z_](?:[A-Za-z_]|\d{1,3}[A-Z_])*[a-z]$/
+
+/** `token=access_token`, `--password PASSWORD`: the value is itself a name, as in code and usage lines. */
+function isAnotherName({ name, value: { text, quoted } }: NamedValue): boolean {
+  if (!/^[A-Za-z_][\w-]*$/.test(text)) return false
+  if (/^[A-Z]+(?:_[A-Z]+\d?)+$/.test(text) || (name.startsWith('-') && /^[A-Z]+$/.test(text))) return true
+  const [named, given] = [wordsOf(name), wordsOf(text)]
+  if (named.endsWith(given) || (/^(?:current|new|confirm|x) /.test(given) && given.endsWith(named))) return true
+  return !quoted && /[a-z]/.test(name) && VARIABLE.test(text) && isWordy(text)
+}
+
+/** A bare word is a value in a shell or a configuration file. In a program it is a variable, in a sentence a word. */
+function isLiteralWord({ join, value: { text }, before, after }: NamedValue): boolean {
+  if (join === 'tight') return !/^(?:, |,?\)|,\r?\n)/.test(after)
+  if (join === 'element') return true
+  if (/[^ -~]/.test(text) || /(?:const|let|var) $/.test(before) || TYPE_NAME.test(text)) return false
+  return /^(?:[ \t]*(?:\r?\n|\\n|$)| +#)/.test(after)
+}
