@@ -11,8 +11,8 @@ const HEADER_FIELD = String.raw`(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{
 const GAP = String.raw`(?:[\s"',#>*]|\+\s|(?<=\n)-(?!--)|\\{1,4}[nr"]|&#1[03];|<br>|${HEADER_FIELD}){0,200}`
 const BASE64 = String.raw`(?:[A-Za-z\d+/=]|\\\/)`
 const PIECE = new RegExp(String.raw`(${GAP})(${BASE64}{1,4096})`, 'y')
-const PREFIXED_LINE =
-  /[ \t"',]{0,9}\r?\n(?:[^\n]{0,120}?[ \t|:"])??([A-Za-z\d+/]{40,}={0,2}|[A-Za-z\d+/]{2,}={1,2})(?=["',}]{0,9}\r?(?:\n|$))/y
+const LOGGED_LINE =
+  /[^\n]{0,200}\n[^\n]{0,200}?(?<![A-Za-z\d+/])([A-Za-z\d+/]{40,}={0,2}|[A-Za-z\d+/]{2,}={1,2})(?=(?:\\+[rn]){0,2}["']|\r?\n|$)/y
 const FOOTER = new RegExp(String.raw`${GAP}-{4,5} ?END ${ARMOUR}`, 'y')
 const END_ALONE = new RegExp(String.raw`-----END ${ARMOUR}`, 'g')
 const LINES_BEFORE =
@@ -46,11 +46,18 @@ function followBody(text: string, from: number, lengthSoFar: number): { end: num
   let [end, length] = [from, lengthSoFar]
   for (;;) {
     const piece = matchAt(PIECE, text, end)
-    const next = piece && isBody(text, piece, length) ? piece : matchAt(PREFIXED_LINE, text, end)
+    const next = piece && isBody(text, piece, length) ? piece : loggedLine(text, end)
     if (!next || (length === 0 && isPlaceholder(next.at(-1)!))) return { end, length }
     end = endOf(next)
     length += next.at(-1)!.length
   }
+}
+
+/** The next line, behind whatever a log puts around each. A hash there is not the key's. */
+function loggedLine(text: string, index: number): RegExpExecArray | undefined {
+  const line = matchAt(LOGGED_LINE, text, index)
+  const isPastFooter = line?.[0].includes('-END ') ?? true
+  return line && !isPastFooter && /[A-Z]/.test(line[1]!) && !isWordy(line[1]!) ? line : undefined
 }
 
 /** Long pieces are base64 unless they are words. A short one must be the first, or the last before the footer. */

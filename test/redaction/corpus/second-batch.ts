@@ -2,7 +2,7 @@
 import { grouped, keyLeak, leak, toBase64, type Leak, type Maker } from './make.ts'
 
 export function moreLeaks(make: Maker): Record<string, Leak[]> {
-  const { alnum, base64, card, digits, from, hex, jwt, key, password, upper, urlSafe, uuid, word } = make
+  const { alnum, base64, card, digits, from, hex, jwt, key, password, upper, urlSafe, word } = make
   const pem = key('pkcs8').trim().split('\n')
   const small = (length: number) => from('abcdefghijklmnopqrstuvwxyz0123456789', length)
   return {
