@@ -1,1 +1,2 @@
 // What bare Node runs.
+process.exitCode = 0
