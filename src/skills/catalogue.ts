@@ -12,6 +12,7 @@ export interface Head {
   /** The decision's id. */
   id: string
   number: number
+  parents: string[]
   change: Change
   time: string
   /** Null once the skill is retired. */
@@ -43,6 +44,7 @@ export function factsOf(workspace: Workspace, subject: string): SkillFacts {
       return {
         id,
         number,
+        parents: proposal.parents,
         change: proposal.change,
         time: timeOf(version),
         digest: proposal.digest,
