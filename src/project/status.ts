@@ -5,6 +5,7 @@ import { POLICY } from '../ledger/subjects.ts'
 import { isLitter } from '../ledger/manifest.ts'
 import { listIgnored } from '../skills/listing.ts'
 import { survey, type Survey } from '../skills/survey.ts'
+import { usageFindings } from '../skills/watch.ts'
 import { firstFew, plural } from '../system/text.ts'
 import { policyFileFindings } from './policy-status.ts'
 import { skillFaults } from './verify-tree.ts'
@@ -22,7 +23,7 @@ export interface Status {
 
 type Finder = (workspace: Workspace, surveyed: Survey) => Finding[] | Promise<Finding[]>
 
-const FINDERS: Finder[] = [unapprovedSkills, policyFileFindings, waitingProposals]
+const FINDERS: Finder[] = [unapprovedSkills, policyFileFindings, waitingProposals, usageFindings]
 const LEVELS: Finding['level'][] = ['unapproved', 'regression', 'waiting', 'warning', 'note']
 
 /** A quick look, from caches. `verify` is the one to rely on. */

@@ -1,0 +1,48 @@
+import { recordFile, recordUse } from '../../skills/record-use.ts'
+import { CraikError } from '../../system/errors.ts'
+import { firstFew, plural } from '../../system/text.ts'
+import { OUTCOMES } from '../../telemetry/record.ts'
+import { RECORD_HELP } from '../../telemetry/report.ts'
+import { Args, defineCommand, Flags } from '../../terminal/command.ts'
+import { repeatedFlag } from '../../terminal/flags.ts'
+import { safe } from '../../terminal/text.ts'
+
+export default defineCommand({
+  summary: 'Record how a use of a skill went',
+  description:
+    'Records stay on this machine, redacted. A file of them is stored whole, or not at all if a line is bad.',
+  examples: [
+    "craik skills record docs --outcome failed --signal 'link-check:failed:2 dead links' --task DOC-12",
+    'craik skills record --file uses.jsonl',
+  ],
+  needs: 'nothing',
+  args: { skill: Args.string({ description: 'The skill, or a version such as docs@1' }) },
+  flags: {
+    outcome: Flags.string({ summary: 'How it went', helpValue: OUTCOMES.join('|') }),
+    signal: repeatedFlag('A check that passed, failed or was skipped', 'NAME:STATUS[:DETAIL]'),
+    task: Flags.string({ summary: 'The task that the skill was used for', helpValue: 'ID' }),
+    duration: Flags.string({ summary: 'How long it took: milliseconds, or such as 90s', helpValue: 'LENGTH' }),
+    evidence: repeatedFlag('An id, URL or note', 'ID_URL_OR_NOTE'),
+    file: Flags.string({
+      summary: 'Many records, as JSON or JSON Lines; - for stdin',
+      helpValue: 'FILE',
+      exclusive: ['outcome', 'signal', 'task', 'duration', 'evidence'],
+    }),
+  },
+  async run({ args: { skill }, flags: { file, ...fields }, workspace }) {
+    if (file !== undefined && skill === undefined) {
+      const { records, ignored } = await recordFile(workspace(), file)
+      const leftOut =
+        ignored.length > 0 ? ` Fields that a record has no place for were left out: ${firstFew(ignored)}.` : ''
+      return {
+        json: { id: records.at(-1)?.id ?? null, recorded: records.length, ids: records.map(({ id }) => id), ignored },
+        text: () => `Recorded ${plural(records.length, 'use')}.${leftOut}`,
+      }
+    }
+    if (file !== undefined || skill === undefined)
+      throw new CraikError('usage', 'Name either a skill or a --file of records.', RECORD_HELP)
+    const record = await recordUse(workspace(), { skill, ...fields })
+    const used = record.version === null ? `${record.skill} (no approved version)` : `${record.skill}@${record.version}`
+    return { json: record, text: () => safe(`Recorded ${record.id}: ${used} ${record.outcome}`) }
+  },
+})
