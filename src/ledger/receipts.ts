@@ -24,6 +24,7 @@ const Word = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/))
 const Subject = v.pipe(v.string(), v.regex(SUBJECT_PATTERN))
 const Count = v.pipe(v.number(), v.integer(), v.minValue(0))
 const Passes = v.strictObject({ passed: Count, runs: Count, met: v.optional(v.array(Count)) })
+export const FixtureCountsSchema = v.strictObject({ id: Id, base: Passes, candidate: Passes })
 
 const envelope = {
   format: v.literal(FORMAT),
@@ -74,7 +75,7 @@ const ReplaySchema = v.strictObject({
   formOnly: v.boolean(),
   runs: Count,
   graded: Count,
-  fixtures: v.array(v.strictObject({ id: Id, base: Passes, candidate: Passes })),
+  fixtures: v.array(FixtureCountsSchema),
   /** Earlier results whose runs are counted in this one. */
   absorbs: Ids,
   text: Hash,

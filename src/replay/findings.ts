@@ -10,6 +10,7 @@ const TELLING_GAP = 0.4
 const TELLING_CRITERION_GAP = 0.5
 /** Evidence over the whole suite that is worth another round. */
 const TELLING_EVIDENCE = 5
+const MOST_PAIRS_FORECAST = 200
 
 export type Finding = 'worse' | 'maybe-worse' | 'too-few-runs' | 'better' | 'maybe-better' | 'same'
 type Lead = 'shown' | 'suspected' | undefined
@@ -51,7 +52,7 @@ export function pairsToSettle(fixtures: FixtureCounts[]): number {
     if (runs < fewestPairs(size)) return fewestPairs(size) - runs
     if (fixtureFinding(counts, size) !== 'maybe-worse') return 0
     let pairs = runs
-    while (fixtureFinding(scaled(counts, pairs / runs), size) !== 'worse') pairs++
+    while (pairs < MOST_PAIRS_FORECAST && fixtureFinding(scaled(counts, pairs / runs), size) !== 'worse') pairs++
     return pairs - runs
   })
   // A doubt about the whole suite is settled a round at a time.

@@ -8,7 +8,7 @@ import { decode, isText } from '../system/text.ts'
 
 export const FIXTURES_PATH = 'evals/evals.json'
 
-const CheckSchema = v.object({
+export const CheckSchema = v.object({
   type: v.picklist(['contains', 'not-contains', 'matches', 'file-exists', 'command']),
   value: v.pipe(v.string(), v.nonEmpty('it is empty')),
 })

@@ -32,7 +32,7 @@ export async function replay(request: ReplayRequest): Promise<ReplayOutcome> {
 
 function nothingToGrade(form: ReplayOutcome, { notes }: Suite): ReplayOutcome {
   const summary = `nothing in ${FIXTURES_PATH} could be graded, so only the form was checked`
-  return { ...form, verdict: 'held', details: { summary, notes } }
+  return { ...form, verdict: 'held', formOnly: false, details: { summary, notes } }
 }
 
 function scheduleOf({ earlier, settings, shard, merging }: ReplayRequest, { fixtures }: Suite): Schedule {

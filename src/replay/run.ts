@@ -2,12 +2,11 @@ import { basename } from 'node:path'
 import type { Reply } from '../agents/client.ts'
 import type { SkillFile } from '../agents/skill-files.ts'
 import { failedCheck } from './checks.ts'
+import { sumUsage, type Usage } from './details.ts'
 import { outlastRateLimit, type Patience } from './faults.ts'
 import type { Fixture } from './fixtures.ts'
 import { judgeWork, type Work } from './judge.ts'
 import type { Runner } from './runner.ts'
-import type { Usage } from './types.ts'
-import { sumUsage } from './usage.ts'
 import { inFreshFolder, writeFiles, writtenFiles } from './workspace.ts'
 
 const LONGEST_REASON = 300

@@ -1,9 +1,9 @@
 import { firstFew, plural } from '../system/text.ts'
+import { sumUsage, type Failure, type ReplayDetails, type Usage } from './details.ts'
 import { fixtureFinding, pairsToSettle, suiteFinding, verdictOf, type Finding } from './findings.ts'
 import type { Fixture } from './fixtures.ts'
 import type { CountedRun } from './rounds.ts'
-import { SIDES, type Failure, type FixtureCounts, type ReplayDetails, type Side, type Usage } from './types.ts'
-import { sumUsage } from './usage.ts'
+import { SIDES, type FixtureCounts, type Side } from './types.ts'
 
 /** A judge words the same failure differently each time. */
 const MOST_REASONS_A_SIDE = 12

@@ -1,5 +1,6 @@
 import type { SkillFile } from '../agents/skill-files.ts'
 import type { Repo } from '../system/repo.ts'
+import type { ReplayDetails } from './details.ts'
 
 /** One version of a skill. A new skill's base and a deletion's candidate have no digest and no files. */
 export interface Arm {
@@ -75,31 +76,4 @@ export interface ReplayOutcome {
   fixtures: FixtureCounts[]
   /** All free text is here, redacted. */
   details: ReplayDetails
-}
-
-export interface Usage {
-  ms: number
-  inputTokens?: number
-  outputTokens?: number
-  costUsd?: number
-}
-
-export interface Failure {
-  side: Side
-  reason: string
-  /** How many runs failed for this reason. */
-  runs: number
-}
-
-export interface ReplayDetails {
-  summary: string
-  /** Faults of form and broken links that only the candidate has. */
-  faults?: string[]
-  /** What was left ungraded or held the runs back. */
-  notes?: string[]
-  fixtures?: { id: string; name: string; failures: Failure[] }[]
-  /** Of all the runs that the verdict rests on. */
-  usage?: Record<Side | 'judge', Usage>
-  /** The runs that this replay paid for, and those that it found stored. */
-  spent?: { runs: number; reused: number; ms: number }
 }

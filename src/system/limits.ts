@@ -26,6 +26,7 @@ export const LIMITS = {
   fixturesBytes: 16 * MB,
   runOutputBytes: 16 * MB,
   judgedFilesBytes: MB / 8,
+  shards: 256,
 } as const
 
 export function formatBytes(bytes: number): string {

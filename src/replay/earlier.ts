@@ -1,0 +1,21 @@
+import type { Replay } from '../ledger/receipts.ts'
+import { canonical } from '../system/hash.ts'
+import { addCounts } from './counts.ts'
+import type { FixtureCounts } from './types.ts'
+
+/**
+ * What each result added to those that it absorbed. Results hold running totals, so two branches that continued the
+ * same one would otherwise count its runs twice.
+ */
+export function addedCounts(results: Pick<Replay, 'id' | 'absorbs' | 'fixtures'>[]): FixtureCounts[][] {
+  const added = new Map<string, FixtureCounts[]>()
+  const seen = new Set<string>()
+  for (const { id, absorbs, fixtures } of results.toSorted((a, b) => a.absorbs.length - b.absorbs.length)) {
+    // Equal totals are the same stored runs, replayed on another branch.
+    if (seen.has(canonical(fixtures))) continue
+    seen.add(canonical(fixtures))
+    const absorbed = absorbs.flatMap((each) => added.get(each) ?? [])
+    added.set(id, addCounts(fixtures, absorbed, -1))
+  }
+  return [...added.values()]
+}

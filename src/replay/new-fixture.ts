@@ -1,0 +1,29 @@
+import { decode } from '../system/text.ts'
+import { fixtureItems, type Check } from './fixtures.ts'
+
+export interface NewFixture {
+  id: string
+  prompt: string
+  assertions: string[]
+  checks: Check[]
+}
+
+/** The text of `evals.json` with one more fixture, in the file's own shape, key names, indent and line ends. */
+export function withFixture(skill: string, file: Buffer | undefined, fixture: NewFixture): string {
+  const text = file ? decode(file) : ''
+  let document = text.trim() ? JSON.parse(text) : { skill_name: skill, evals: [] }
+  if (fixtureItems(document)[0] === document) document = [document]
+  const items = fixtureItems(document)
+  const keys = Object.keys(items[0] ?? {})
+  const named = (usual: string, ...others: string[]): string => others.find((key) => keys.includes(key)) ?? usual
+  items.push({
+    id: fixture.id,
+    [named('prompt', 'question', 'query')]: fixture.prompt,
+    ...(fixture.assertions.length > 0 && {
+      [named('assertions', 'expectations', 'expected_behavior')]: fixture.assertions,
+    }),
+    ...(fixture.checks.length > 0 && { checks: fixture.checks }),
+  })
+  const written = `${JSON.stringify(document, null, /^[ \t]+(?=\S)/m.exec(text)?.[0] ?? 2)}\n`
+  return text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written
+}

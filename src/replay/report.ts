@@ -1,0 +1,64 @@
+import { plural } from '../system/text.ts'
+import { sumUsage, type Failure, type ReplayDetails, type Usage } from './details.ts'
+import { fixtureFinding, type Finding } from './findings.ts'
+import { difference, type Difference } from './statistics.ts'
+import type { FixtureCounts, ReplayOutcome, Tally } from './types.ts'
+
+export interface FixtureReport extends FixtureCounts {
+  name: string
+  finding: Finding
+  difference: Difference | null
+  failures: Failure[]
+}
+
+/** A result as people and CI read it. The terminal, JSON, JUnit and Markdown all show this. */
+export interface ReplayReport extends Omit<ReplayOutcome, 'fixtures' | 'details'>, Omit<ReplayDetails, 'fixtures'> {
+  skill: string
+  difference: Difference | null
+  fixtures: FixtureReport[]
+}
+
+export function reportOf(skill: string, outcome: ReplayOutcome): ReplayReport {
+  const { verdict, formOnly, runs, graded, fixtures, details } = outcome
+  const notes = new Map(details.fixtures?.map((each) => [each.id, each]))
+  return {
+    ...{ skill, verdict, formOnly, runs, graded },
+    ...details,
+    difference: difference(fixtures) ?? null,
+    fixtures: fixtures.map((counts, at) => ({
+      ...counts,
+      name: notes.get(counts.id)?.name ?? String(at + 1),
+      finding: fixtureFinding(counts, fixtures.length),
+      difference: difference([counts]) ?? null,
+      failures: notes.get(counts.id)?.failures ?? [],
+    })),
+  }
+}
+
+export function describeTally({ passed, runs }: Tally): string {
+  return `${passed}/${runs}`
+}
+
+/** In percentage points: `+40 (-5 to +85)`. */
+export function describeDifference(gap: Difference | null): string {
+  const points = (share: number): string => `${share >= 0.005 ? '+' : ''}${Math.round(100 * share) || 0}`
+  return gap ? `${points(gap.estimate)} (${points(gap.low)} to ${points(gap.high)})` : ''
+}
+
+export function describeFailure({ side, reason, runs }: Failure): string {
+  return `${side}, ${plural(runs, 'run')}: ${reason}`
+}
+
+/** The runs, and what they and their judging took. */
+export function describeCost({ runs, usage }: ReplayReport): string {
+  const { ms, inputTokens, outputTokens, costUsd }: Usage = sumUsage(Object.values(usage ?? {}))
+  const tokens = inputTokens === undefined ? undefined : inputTokens + (outputTokens ?? 0)
+  return [
+    plural(runs, 'run'),
+    `${ms < 100_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.round(ms / 60_000)} min`} of runner time`,
+    tokens !== undefined && `${tokens.toLocaleString('en')} tokens`,
+    costUsd !== undefined && `$${costUsd.toFixed(2)}`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
