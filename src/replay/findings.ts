@@ -12,7 +12,9 @@ const TELLING_CRITERION_GAP = 0.5
 const TELLING_EVIDENCE = 5
 const MOST_PAIRS_FORECAST = 200
 
-export type Finding = 'worse' | 'maybe-worse' | 'too-few-runs' | 'better' | 'maybe-better' | 'same'
+/** The gravest first. */
+export const FINDINGS = ['worse', 'maybe-worse', 'too-few-runs', 'better', 'maybe-better', 'same'] as const
+export type Finding = (typeof FINDINGS)[number]
 type Lead = 'shown' | 'suspected' | undefined
 
 /** A small suite has few chances to show a fault, so each of its fixtures gets more. */

@@ -50,7 +50,7 @@ async function clearCommands({ allowCommands, skill }: ReplayRequest, commands: 
   if (commands.length === 0 || (await allowCommands(commands))) return
   const listed = firstFew(commands.map((command) => `"${command}"`))
   const message = `${skill}'s new fixtures would run ${plural(commands.length, 'command')} that no operator has allowed: ${listed}.`
-  throw new CraikError('not-allowed', message, 'craik review')
+  throw new CraikError('not-allowed', message, 'craik review   (or craik skills eval ID --allow-command COMMAND)')
 }
 
 async function measure(
@@ -79,6 +79,8 @@ async function measure(
   } catch (error) {
     if (!(error instanceof RunFault)) throw error
     fault = error.message
+  } finally {
+    request.onProgress?.({ kind: 'end' })
   }
   const hindrances = rounds.counted.flatMap(({ result }) => result.hindrance ?? [])
   const named = fixtures.map((each) => ({ ...each, name: redact(each.name) }))

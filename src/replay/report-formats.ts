@@ -1,5 +1,5 @@
 import { revealHidden } from '../system/hidden.ts'
-import { describeCost, describeDifference, describeFailure, describeTally } from './report.ts'
+import { describeCost, describeDifference, describeFailure, describeTally, notableFirst } from './report.ts'
 import type { FixtureReport, ReplayReport } from './report.ts'
 
 /** A pull request's comment holds 65,536 characters. */
@@ -58,7 +58,7 @@ function xml(text: string): string {
 
 export function markdownReport(report: ReplayReport): string {
   const { skill, verdict, summary, faults = [], notes = [], runs } = report
-  const fixtures = report.fixtures.toSorted((a, b) => Number(a.finding === 'same') - Number(b.finding === 'same'))
+  const fixtures = notableFirst(report.fixtures)
   const rows = fixtures.map(({ name, base, candidate, difference, finding }) => {
     const cells = [code(name).replaceAll('|', '¦'), describeTally(base), describeTally(candidate)]
     return `| ${[...cells, describeDifference(difference), finding].join(' | ')} |`

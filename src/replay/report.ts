@@ -1,6 +1,6 @@
 import { plural } from '../system/text.ts'
 import { sumUsage, type Failure, type ReplayDetails, type Usage } from './details.ts'
-import { fixtureFinding, type Finding } from './findings.ts'
+import { FINDINGS, fixtureFinding, type Finding } from './findings.ts'
 import { difference, type Difference } from './statistics.ts'
 import type { FixtureCounts, ReplayOutcome, Tally } from './types.ts'
 
@@ -22,7 +22,11 @@ export function reportOf(skill: string, outcome: ReplayOutcome): ReplayReport {
   const { verdict, formOnly, runs, graded, fixtures, details } = outcome
   const notes = new Map(details.fixtures?.map((each) => [each.id, each]))
   return {
-    ...{ skill, verdict, formOnly, runs, graded },
+    skill,
+    verdict,
+    formOnly,
+    runs,
+    graded,
     ...details,
     difference: difference(fixtures) ?? null,
     fixtures: fixtures.map((counts, at) => ({
@@ -33,6 +37,10 @@ export function reportOf(skill: string, outcome: ReplayOutcome): ReplayReport {
       failures: notes.get(counts.id)?.failures ?? [],
     })),
   }
+}
+
+export function notableFirst(fixtures: FixtureReport[]): FixtureReport[] {
+  return fixtures.toSorted((a, b) => FINDINGS.indexOf(a.finding) - FINDINGS.indexOf(b.finding))
 }
 
 export function describeTally({ passed, runs }: Tally): string {

@@ -38,6 +38,7 @@ export type Progress =
   | { kind: 'plan'; fixtures: number; expected: number; most: number; reused: number; judged: boolean }
   | { kind: 'run'; done: number; planned: number; fixture: string; side: Side; passed: boolean }
   | { kind: 'wait'; seconds: number }
+  | { kind: 'end' }
 
 export interface Shard {
   /** From 1. */

@@ -1,18 +1,56 @@
 import chalk from 'chalk'
+import type { Progress } from '../replay/types.ts'
 import type { Watcher } from '../skills/evaluate.ts'
-import { hasTerminal } from '../system/caller.ts'
+import { callingAgent, hasTerminal } from '../system/caller.ts'
 import { revealHidden } from '../system/hidden.ts'
+import { plural } from '../system/text.ts'
 import { tell } from './output.ts'
 import { askYes } from './prompts.ts'
+import { safe, terminalWidth, wrap } from './text.ts'
 
-/** The terminal's side of a replay. */
-export function replayWatcher(): Watcher {
+const RUNS_A_LOG_LINE = 50
+const CLEAR_LINE = '\r\u001B[K'
+
+/** The terminal's side of a replay. `allowed` are commands that the caller has written out, and so has seen. */
+export function replayWatcher(allowed: string[] = []): Watcher {
   return {
     async allowCommands(commands) {
-      tell(
-        `The candidate's fixtures would run these commands:\n${commands.map((each) => `  ${chalk.yellow(revealHidden(each))}`).join('\n')}`,
-      )
+      const unseen = commands.filter((command) => callingAgent() || !allowed.includes(command))
+      if (unseen.length === 0) return true
+      const listed = unseen.map((command) => chalk.yellow(revealHidden(command).replaceAll(/^/gm, '  ')))
+      tell(`The candidate's fixtures would run these commands:\n${listed.join('\n')}`)
       return hasTerminal() && askYes('Run them?', false)
     },
+    onProgress: showProgress,
   }
+}
+
+function showProgress(progress: Progress): void {
+  const live = process.stderr.isTTY
+  switch (progress.kind) {
+    case 'plan':
+      return tell(wrap(describePlan(progress)))
+    case 'wait':
+      return tell(`${live ? CLEAR_LINE : ''}Rate limited: waiting ${progress.seconds} s.`)
+    case 'run': {
+      const { done, planned, fixture, side, passed } = progress
+      const count = `${done} of ${plural(planned, 'run')} done`
+      if (!live) return done % RUNS_A_LOG_LINE === 0 ? tell(count) : undefined
+      const line = `${count}: the ${side} ${passed ? 'passed' : 'failed'} fixture ${safe(fixture)}`
+      return void process.stderr.write(CLEAR_LINE + chalk.dim(line.slice(0, terminalWidth() - 1)))
+    }
+    case 'end':
+      return void (live && process.stderr.write(CLEAR_LINE))
+  }
+}
+
+function describePlan({ fixtures, expected, most, reused, judged }: Progress & { kind: 'plan' }): string {
+  const more = most > expected ? `, and up to ${most} if the versions disagree` : ''
+  return [
+    `Replaying ${plural(fixtures, 'fixture')}: ${plural(expected, 'run')}${more}.`,
+    judged && 'The judge reads each run that has assertions.',
+    reused > 0 && `${plural(reused, 'stored run')} will be reused.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }

@@ -1,58 +1,97 @@
-import chalk from 'chalk'
-import { replaySummary } from '../../governance/dossier.ts'
-import { findProposal } from '../../governance/find.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import { listReplays } from '../../skills/proposal-list.ts'
+import { CraikError } from '../../system/errors.ts'
 import { coloured } from '../../terminal/colours.ts'
-import { Args, defineCommand, type Answer } from '../../terminal/command.ts'
-import { limitFlag } from '../../terminal/flags.ts'
+import { Args, defineCommand, Flags, type Answer } from '../../terminal/command.ts'
+import { limitFlag, repeatedFlag } from '../../terminal/flags.ts'
 import { listAnswer } from '../../terminal/list-view.ts'
-import { nextStep, safe } from '../../terminal/text.ts'
-import { passes } from '../../trust/approvals.ts'
+import { safe } from '../../terminal/text.ts'
+
+const NEED_A_PROPOSAL = ['against', 'junit', 'markdown', 'shard', 'merge', 'allow-command'] as const
 
 export default defineCommand({
   summary: 'Replay a proposal, or list replay results and what awaits one',
-  examples: ['craik skills eval', 'craik skills eval skill_proposal_docs'],
+  description:
+    "Runs the fixtures on the base and the candidate with the signed policy's runner. Exits 0 if the candidate " +
+    'improved or held, 1 if it regressed or the result is inconclusive, and 5 if the runner or the judge failed.',
+  examples: [
+    'craik skills eval',
+    'craik skills eval skill_proposal_docs --junit replay.xml --markdown replay.md',
+    'craik skills eval docs --against none',
+    'craik skills eval skill_proposal_docs --shard 2/8 --out shards/2.json',
+    'craik skills eval skill_proposal_docs --merge shards',
+  ],
   needs: 'session',
   args: { proposal: Args.string({ description: 'The proposal to replay. Without it, nothing is spent' }) },
-  flags: { limit: limitFlag },
-  async run({ args, flags, workspace }) {
-    if (args.proposal) return replayAnswer(workspace(), args.proposal)
-    const items = await listReplays(workspace())
-    return listAnswer({
-      items: items.map(({ id, skill, status, replay }) => ({
-        id: null,
-        verdict: 'awaiting',
-        runs: 0,
-        summary: '',
-        ...replay,
-        proposal: id,
-        skill,
-        status,
-      })),
-      limit: flags.limit,
-      head: ['proposal', 'skill', 'verdict', 'result'],
-      row: ({ proposal, skill, verdict, summary }) => [safe(proposal), safe(skill), coloured(verdict), safe(summary)],
-      empty: ['Nothing has been replayed, and nothing awaits a replay.', 'craik skills propose SKILL'],
-      next: items[0] && !items[0].replay ? `craik skills eval ${items[0].id}` : undefined,
-    })
+  flags: {
+    against: Flags.string({
+      summary: 'Compare the skill with no skill, and exit 0 only if it helps',
+      options: ['none'],
+      exclusive: ['shard', 'merge'],
+    }),
+    junit: Flags.string({ summary: 'Write a JUnit XML report', helpValue: 'FILE' }),
+    markdown: Flags.string({ summary: 'Write a Markdown report', helpValue: 'FILE' }),
+    shard: Flags.string({
+      summary: 'Replay one part of the fixtures, to be merged later',
+      helpValue: 'N/COUNT',
+      exclusive: ['merge', 'junit', 'markdown'],
+    }),
+    out: Flags.string({
+      summary: "Where the shard's result goes (default: in .craik/local/shards)",
+      helpValue: 'FILE',
+      dependsOn: ['shard'],
+    }),
+    merge: Flags.string({
+      summary: 'Make one result of these shards, or folders of them',
+      helpValue: 'PATH',
+      multiple: true,
+    }),
+    'allow-command': repeatedFlag('A new command check that may run, written out in full', 'COMMAND'),
+    limit: limitFlag,
+  },
+  async run({ args: { proposal }, flags, workspace }) {
+    if (!proposal) {
+      const stray = NEED_A_PROPOSAL.find((flag) => flags[flag] !== undefined)
+      if (!stray) return resultsAnswer(workspace(), flags.limit)
+      throw new CraikError('usage', `Name what to replay before --${stray}.`, 'craik skills eval --help')
+    }
+    // The list must start quickly, so the engine loads only now.
+    const [replays, { replayWatcher }, { evaluationText, shardText }] = await Promise.all([
+      import('../../skills/evaluations.ts'),
+      import('../../terminal/replay-view.ts'),
+      import('../../terminal/evaluation-view.ts'),
+    ])
+    const watcher = replayWatcher(flags['allow-command'])
+    if (flags.shard !== undefined) {
+      const shard = await replays.evaluateShard(workspace(), proposal, { shard: flags.shard, out: flags.out }, watcher)
+      return { json: shard, text: () => shardText(shard) }
+    }
+    const evaluation = flags.merge
+      ? await replays.mergeShards(workspace(), proposal, flags.merge)
+      : await (flags.against ? replays.evaluateAgainstNone : replays.evaluate)(workspace(), proposal, watcher)
+    replays.writeReports(evaluation, flags)
+    const exitCode = evaluation.passed ? 0 : evaluation.verdict === 'error' ? 5 : 1
+    return { json: evaluation, text: () => evaluationText(evaluation, flags.limit), exitCode }
   },
 })
 
-async function replayAnswer(workspace: Workspace, typed: string): Promise<Answer> {
-  const [{ stageReplay }, { replayWatcher }] = await Promise.all([
-    import('../../skills/evaluate.ts'),
-    import('../../terminal/replay-view.ts'),
-  ])
-  const proposal = findProposal(workspace, typed)
-  const result = await stageReplay(workspace, proposal, replayWatcher())
-  await workspace.ledger.flush()
-  const { id, status: verdict, runs, formOnly, fixtures } = result
-  const summary = replaySummary(workspace, result)
-  return {
-    json: { id, verdict, runs, formOnly, proposal: proposal.id, summary, fixtures },
-    text: () =>
-      `${chalk.bold(safe(id))}  ${coloured(verdict)}: ${safe(summary)}${passes(result) ? `\n${nextStep('craik review')}` : ''}`,
-    exitCode: passes(result) ? 0 : verdict === 'error' ? 5 : 1,
-  }
+async function resultsAnswer(workspace: Workspace, limit: number): Promise<Answer> {
+  const items = await listReplays(workspace)
+  return listAnswer({
+    items: items.map(({ id, skill, status, replay }) => ({
+      id: null,
+      verdict: 'awaiting',
+      runs: 0,
+      summary: '',
+      ...replay,
+      proposal: id,
+      skill,
+      status,
+    })),
+    limit,
+    head: ['proposal', 'skill', 'verdict', 'result'],
+    row: ({ proposal, skill, verdict, summary }) => [safe(proposal), safe(skill), coloured(verdict), safe(summary)],
+    empty: ['Nothing has been replayed, and nothing awaits a replay.', 'craik skills propose SKILL'],
+    next: items[0] && !items[0].replay ? `craik skills eval ${items[0].id}` : undefined,
+  })
 }

@@ -1,0 +1,68 @@
+import chalk from 'chalk'
+import { describeCost, describeDifference, describeFailure, describeTally, notableFirst } from '../replay/report.ts'
+import type { FixtureReport } from '../replay/report.ts'
+import type { Evaluation, ShardResult } from '../skills/evaluations.ts'
+import { plural } from '../system/text.ts'
+import { coloured } from './colours.ts'
+import { table } from './table.ts'
+import { indented, nextStep, safe, wrap } from './text.ts'
+
+const WIDEST_NAME = 26
+
+/** `limit` is the most fixtures to show. */
+export function evaluationText(evaluation: Evaluation, limit: number): string {
+  const { id, skill, verdict, summary, faults = [], notes = [], runs } = evaluation
+  const shown = notableFirst(evaluation.fixtures).slice(0, limit)
+  const left = evaluation.fixtures.length - shown.length
+  const head = ['fixture', id ? 'base' : 'no skill', id ? 'candidate' : 'skill', 'difference (95%)', 'finding']
+  const measured = [
+    table(head, shown.map(rowOf)) + (left > 0 ? chalk.dim(`\nand ${left} more: raise --limit to see them`) : ''),
+    shown.flatMap(failureLines).join('\n'),
+    wrap(totalsOf(evaluation)),
+  ]
+  return [
+    wrap(`${chalk.bold(safe(id ?? `${skill} against no skill`))}  ${coloured(verdict)}: ${safe(summary)}`),
+    [...faults, ...notes].map((line) => indented(safe(line), 2)).join('\n'),
+    ...(runs > 0 ? measured : []),
+    nextOf(evaluation),
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+export function shardText({ proposal, shard, file, runs }: ShardResult): string {
+  const done = `Shard ${shard} took ${plural(runs, 'run')}, and is in ${safe(file)}`
+  return `${done}\n${nextStep(`craik skills eval ${proposal} --merge FOLDER_OF_ALL_SHARDS`)}`
+}
+
+function rowOf({ name, base, candidate, difference, finding }: FixtureReport): string[] {
+  const label = safe(name)
+  const colour =
+    finding === 'worse' ? chalk.red : finding === 'better' ? chalk.green : finding === 'same' ? chalk.dim : chalk.yellow
+  return [
+    label.length > WIDEST_NAME ? `…${label.slice(1 - WIDEST_NAME)}` : label,
+    describeTally(base),
+    describeTally(candidate),
+    describeDifference(difference),
+    colour(finding),
+  ]
+}
+
+function failureLines({ name, failures }: FixtureReport): string[] {
+  const reasons = failures.map((failure) => indented(safe(describeFailure(failure)), 2))
+  return reasons.length > 0 ? [wrap(`Why ${chalk.bold(safe(name))} failed:`), ...reasons] : []
+}
+
+function totalsOf(evaluation: Evaluation): string {
+  const { difference, spent, stored } = evaluation
+  const reused = spent?.reused ? ` ${plural(spent.reused, 'run')} had been paid for before.` : ''
+  const saving = stored ? ' This result was stored already, so nothing was spent.' : reused
+  return `Difference in pass rate: ${describeDifference(difference)} points.\n${describeCost(evaluation)}.${saving}`
+}
+
+function nextOf({ id, skill, proposal, verdict, passed }: Evaluation): string {
+  if (verdict === 'error') return nextStep('mend that, then run the same command again')
+  if (id === null) return ''
+  if (verdict === 'regressed') return nextStep(`mend ${skill}, then craik skills propose ${skill}`)
+  return nextStep(passed ? 'craik review' : `craik skills eval ${proposal}`)
+}
