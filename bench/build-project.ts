@@ -9,11 +9,12 @@ import { stageReplay } from '../src/skills/evaluate.ts'
 import { promote } from '../src/skills/promote.ts'
 import { proposeSkill } from '../src/skills/propose.ts'
 import { CRAIK } from './harness.ts'
+import { recordFiles } from './records.ts'
 import { SIZES, type Size } from './sizes.ts'
 import { skillText, writeSkills } from './skills.ts'
 
 const [size, keyFile] = process.argv.slice(2) as [Size, string]
-const { skills, rounds } = SIZES[size]
+const { skills, rounds, telemetry } = SIZES[size]
 const run = ([program = '', ...args]: string[], input = ''): void =>
   void execFileSync(program, args, { input, stdio: 'pipe' })
 
@@ -36,6 +37,9 @@ for (let index = 0; index < skills; index++) {
   for (let round = 1; round <= rounds; round++) await promote(workspace, await approved(round))
   if (index % 10 === 0) await approved(rounds + 1)
 }
+
+for (const lines of recordFiles(telemetry, skills, rounds + 1))
+  run([...CRAIK, 'skills', 'record', '--file', '-'], lines)
 
 run(['git', 'add', '-A'])
 run(['git', 'commit', '-q', '-m', 'A project to measure'])

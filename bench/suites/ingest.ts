@@ -1,0 +1,45 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { CRAIK, type Bench, type Program } from '../harness.ts'
+import { writeSkills } from '../skills.ts'
+import { claudeTranscript, codexTranscript } from '../transcripts.ts'
+
+const GB = 1024 ** 3
+const SKILLS = 200
+
+export default function ingest(bench: Bench): void {
+  const cwd = bench.repository()
+  writeSkills(cwd, SKILLS)
+  bench.run({ argv: [...CRAIK, 'init', '--operator', 'alice', '--key', bench.key], cwd })
+  const agents = mkdtempSync(join(bench.scratch, 'agents-'))
+  const folders = [join(agents, 'projects', cwd.replaceAll(/[^a-zA-Z0-9]/g, '-')), join(agents, 'sessions')]
+  for (const folder of folders) mkdirSync(folder, { recursive: true })
+  for (let index = 0, bytes = 0; bytes < GB; index++) {
+    const folder = join(cwd, '.claude', 'skills', `skill-${index % SKILLS}`)
+    const run = { cwd, folder, entry: readFileSync(join(folder, 'SKILL.md'), 'utf8') }
+    const transcript = Buffer.from(index % 2 ? codexTranscript(run) : claudeTranscript(run))
+    writeFileSync(join(folders[index % 2]!, `${index}.jsonl`), transcript)
+    bytes += transcript.length
+  }
+
+  const again: Program = {
+    argv: [...CRAIK, 'skills', 'ingest'],
+    cwd,
+    env: { CLAUDE_CONFIG_DIR: agents, CODEX_HOME: agents },
+  }
+  const first = { ...again, prepare: () => rmSync(join(cwd, '.craik', 'local'), { recursive: true, force: true }) }
+  const plain = { argv: [process.execPath, fileURLToPath(new URL('../read-lines.cjs', import.meta.url)), agents] }
+  const [ours, theirs] = bench.time([first, plain], 1)
+  bench.report({
+    work: 'ingest of 1 GB',
+    ours,
+    theirs,
+    against: 'readline with JSON.parse',
+    faster: 3,
+    peakMb: bench.peakMb(first),
+    mostMb: 200,
+  })
+  bench.againstBareNode('ingest with nothing new', again, { atMost: 4 })
+  rmSync(agents, { recursive: true })
+}
