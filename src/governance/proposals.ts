@@ -2,9 +2,10 @@
 import type { Proposal, Review } from '../ledger/receipts.ts'
 import { POLICY } from '../ledger/subjects.ts'
 import { requireShort } from '../system/limits.ts'
-import { decisionFor, people, reviewsOf, standingRejections, type Signed } from '../trust/approvals.ts'
+import { attribute, decisionFor, people, reviewsOf, standingRejections, type Signed } from '../trust/approvals.ts'
 import { headIds, isCurrent, versionOf } from '../trust/chain.ts'
 import { shortfall, tallyPolicy } from '../trust/policies.ts'
+import { verifyReview } from '../trust/sources.ts'
 import { quorumFault, standingOf } from '../trust/standing.ts'
 import type { Plan, Workspace } from './workspace.ts'
 
@@ -48,6 +49,18 @@ export function ledgerIdFor(workspace: Workspace, { subject, parents }: Proposal
 export function rejectionsOf(workspace: Workspace, proposal: Proposal): Signed[] {
   const { ledger, policies, sources } = workspace
   return standingRejections(ledger.record(proposal.subject), proposal, (id) => policies.byId.get(id ?? ''), sources)
+}
+
+/** Why a review's signature counts for nobody. */
+export function refusalOf({ policies, sources }: Workspace, review: Review): string | undefined {
+  // A change of policy is also signed by people whom no policy has enrolled yet.
+  if (review.subject === POLICY) {
+    const verification = verifyReview(review, sources)
+    return verification.ok ? undefined : verification.reason
+  }
+  const settings = policies.byId.get(review.policy ?? '')
+  const signed = settings ? attribute(review, settings, sources) : { refusal: 'its policy is not in the chain' }
+  return 'refusal' in signed ? signed.refusal : undefined
 }
 
 export function approvalsOf(workspace: Workspace, proposal: Proposal): Review[] {

@@ -5,12 +5,12 @@ import { cachedByStamp, stampOf } from '../system/stamps.ts'
 import type { Workspace } from './workspace.ts'
 
 /**
- * One summary for each subject of a group, cached until its folder or the policy changes. For lists only: a gate
+ * One summary for each subject of a group or of the ledger, cached until its folder or the policy changes. For lists only: a gate
  * recomputes. Change `name` when the summary's shape changes.
  */
 export function summaries<T>(
   workspace: Workspace,
-  group: Group,
+  group: Group | undefined,
   name: string,
   summarise: (subject: string) => T | Promise<T>,
 ): Promise<Map<string, T>> {

@@ -1,16 +1,16 @@
 // Checks the committed store by itself: every hash, signature, chain and gate.
 import { blobsNamedBy, liveBlobs, purgedBlobs } from '../governance/blob-uses.ts'
+import { refusalOf } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { entriesOf } from '../ledger/files.ts'
 import { blobPath, BLOBS, LEDGER, receiptPath } from '../ledger/paths.ts'
-import type { Proposal, Receipt, Review } from '../ledger/receipts.ts'
+import type { Proposal, Receipt } from '../ledger/receipts.ts'
 import { byId, RESTORE_STORE, type Fault } from '../ledger/record.ts'
 import { GROUPS, kindOf, labelOf, POLICY, SUBJECT_PATTERN, type Group } from '../ledger/subjects.ts'
 import { storedManifest, storedSnapshot } from '../skills/snapshot.ts'
 import { CraikError } from '../system/errors.ts'
-import { attribute } from '../trust/approvals.ts'
 import { forkFault } from '../trust/chain.ts'
-import { verifyReview, verifySignatureReceipt } from '../trust/sources.ts'
+import { verifySignatureReceipt } from '../trust/sources.ts'
 
 export interface StoreReport {
   faults: Fault[]
@@ -83,17 +83,6 @@ function receiptFault(workspace: Workspace, receipt: Receipt): Fault | undefined
   return lost
     ? fault('missing-receipt', `names ${lost}, which is missing: the chain was truncated or edited`)
     : undefined
-}
-
-function refusalOf({ policies, sources }: Workspace, review: Review): string | undefined {
-  // A change of policy is also signed by people whom no policy has enrolled yet.
-  if (review.subject === POLICY) {
-    const verification = verifyReview(review, sources)
-    return verification.ok ? undefined : verification.reason
-  }
-  const settings = policies.byId.get(review.policy ?? '')
-  const signed = settings ? attribute(review, settings, sources) : { refusal: 'its policy is not in the chain' }
-  return 'refusal' in signed ? signed.refusal : undefined
 }
 
 function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {
