@@ -3,11 +3,11 @@
 import ms, { type StringValue } from 'ms'
 import { CraikError } from '../system/errors.ts'
 import { LIMITS } from '../system/limits.ts'
+import { isoTime } from '../system/time.ts'
 import { OUTCOMES, SIGNAL_STATUSES, type Report, type Signal } from './record.ts'
 
 export const RECORD_HELP = 'craik skills record --help'
 const FIELDS = new Set('skill outcome task signals signal evidence duration durationms version time'.split(' '))
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?$/i
 // A name may hold colons, as `test:unit` does, so the status is the first part that is one.
 const SIGNAL = /^(.+?):\s*(passed|failed|skipped)\s*(?::(.*))?$/is
 
@@ -59,10 +59,8 @@ function version(value: unknown): number {
 }
 
 function time(value: unknown): string {
-  const [written = '', day] = (typeof value === 'string' && ISO_TIME.exec(value.trim())) || []
-  const date = new Date(written.toUpperCase().replace(' ', 'T'))
-  // JavaScript would read 30 February as a day in March.
-  if (date.toJSON() && day && new Date(day).toJSON()?.startsWith(day)) return date.toISOString()
+  const read = typeof value === 'string' && isoTime(value)
+  if (read) return read
   throw bad('The time must be in ISO 8601 form, such as 2026-03-31T09:30:00Z.')
 }
 
