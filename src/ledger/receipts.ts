@@ -13,6 +13,7 @@ export const ROLLBACK_REASONS = [
   'other',
 ] as const
 export const RISK_LEVELS = ['low', 'medium', 'high'] as const
+export const EXPORT_FORMATS = ['craik', 'atif'] as const
 const VERDICTS = ['improved', 'held', 'regressed', 'inconclusive', 'error'] as const
 const CHANGES = ['adopt', 'promote', 'rollback', 'retire', 'learn', 'policy', 'recover', 'purge'] as const
 
@@ -116,6 +117,20 @@ const AttemptSchema = v.strictObject({
   text: v.optional(Hash),
 })
 
+const ExportSchema = v.strictObject({
+  ...envelope,
+  action: v.literal('export'),
+  status: v.literal('exported'),
+  form: v.picklist(EXPORT_FORMATS),
+  full: v.boolean(),
+  /** The SHA-256 of the bytes that were written. */
+  digest: Hash,
+  /** The newest version of each subject that it covers. */
+  versions: Ids,
+  /** The skill and the task that were asked for. */
+  text: Hash,
+})
+
 export const ReceiptSchema = v.variant('action', [
   ProposalSchema,
   ReviewSchema,
@@ -123,6 +138,7 @@ export const ReceiptSchema = v.variant('action', [
   EvidenceSchema,
   AttemptSchema,
   SignatureSchema,
+  ExportSchema,
 ])
 
 /** No time and no actor, so that applying twice, even on two clones, gives one file. */

@@ -15,6 +15,7 @@ export const LIMITS = {
   textCharacters: 10_000,
   evidenceItems: 200,
   nesting: 64,
+  exportSteps: 250_000,
   filteredJsonBytes: 4 * MB,
   recordFileBytes: 32 * MB,
   recordsAtOnce: 200_000,

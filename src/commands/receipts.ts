@@ -1,0 +1,30 @@
+import { Args, defineCommand, Flags } from '../terminal/command.ts'
+import { limitFlag } from '../terminal/flags.ts'
+import { receiptAnswer, receiptsAnswer } from '../terminal/receipts-view.ts'
+import { ACTIONS, STATUSES } from '../trajectories/entries.ts'
+import { listReceipts, showReceipt } from '../trajectories/receipts.ts'
+
+export default defineCommand({
+  summary: 'List receipts, newest first, or show one with its links',
+  examples: [
+    'craik receipts --skill docs',
+    'craik receipts --action promotion --status denied --since 7d',
+    'craik receipts review_4be1c09a77d2',
+  ],
+  needs: 'session',
+  args: {
+    id: Args.string({ description: "A receipt's id, or a fixture, risk, telemetry or task id that receipts name" }),
+  },
+  flags: {
+    skill: Flags.string({ summary: 'Only those of this skill', helpValue: 'SKILL' }),
+    action: Flags.option({ summary: 'Only those of this step', options: ACTIONS, helpValue: 'ACTION' })(),
+    status: Flags.option({ summary: 'Only those that ended so', options: STATUSES, helpValue: 'STATUS' })(),
+    actor: Flags.string({ summary: 'Only those of this person or agent', helpValue: 'NAME' }),
+    since: Flags.string({ summary: 'Only from this date on, or from this long ago, such as 7d', helpValue: 'WHEN' }),
+    limit: limitFlag,
+  },
+  async run({ args: { id }, flags, workspace }) {
+    if (id !== undefined) return receiptAnswer(await showReceipt(workspace(), id))
+    return receiptsAnswer(await listReceipts(workspace(), flags))
+  },
+})

@@ -1,0 +1,50 @@
+import chalk from 'chalk'
+import { plural } from '../system/text.ts'
+import type { ReceiptList, Shown } from '../trajectories/receipts.ts'
+import type { Step } from '../trajectories/steps.ts'
+import { coloured } from './colours.ts'
+import type { Answer } from './command.ts'
+import { listAnswer } from './list-view.ts'
+import { indented, minute, nextStep, safe } from './text.ts'
+
+const HEAD = ['time (UTC)', 'receipt', 'what']
+
+function row({ id, time, action, status, actor, subject, summary }: Step): string[] {
+  const about = ['signature', 'export', 'decision'].includes(action) ? '' : `${safe(subject)} `
+  return [minute(time), safe(id), `${about}${coloured(status)} ${safe(`by ${actor}: ${summary}`)}`]
+}
+
+export function receiptsAnswer({ items, total, damaged }: ReceiptList): Answer {
+  const list = listAnswer({ items, total, head: HEAD, row, empty: ['No receipt matches.', 'craik receipts'] })
+  if (damaged === 0) return list
+  const warning = `${chalk.red(`Left out: ${plural(damaged, 'edited or unreadable file')}.`)}\n${nextStep('craik verify')}`
+  return { json: { ...list.json, damaged }, text: async () => `${await list.text()}\n\n${warning}`, exitCode: 3 }
+}
+
+export function receiptAnswer(shown: Shown): Answer {
+  const text = async (): Promise<string> => {
+    const { table } = await import('./table.ts')
+    const links = 'links' in shown ? shown.links.map(({ relation, id }) => [relation, safe(id)]) : []
+    const sections = [
+      'links' in shown ? described(shown) : chalk.bold(safe(shown.id)),
+      links.length > 0 && table(['names', 'id'], links),
+      shown.linkedFrom.length > 0 && table(['time (UTC)', 'named by', 'what'], shown.linkedFrom.map(row)),
+    ]
+    return sections.filter(Boolean).join('\n\n')
+  }
+  return { json: shown, text }
+}
+
+function described({ id, status, subject, actor, time, summary, observed, diagnostics, artifacts }: Step): string {
+  const facts = Object.entries(observed).filter(([, value]) => value !== undefined && typeof value !== 'object')
+  const lines = [
+    summary,
+    ...facts.map(([name, value]) => `${name}: ${value}`),
+    ...diagnostics.map((each) => `- ${each}`),
+  ]
+  return [
+    `${chalk.bold(safe(id))}  ${coloured(status)}`,
+    ...[`${subject}, by ${actor}, ${minute(time)} UTC`, ...lines].map((line) => indented(safe(line), 2)),
+    chalk.dim(`  ${safe(artifacts[0]!.path)}`),
+  ].join('\n')
+}

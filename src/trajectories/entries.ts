@@ -1,0 +1,98 @@
+// One line for each receipt and decision. The lines of the whole ledger are cached, and hold no free text.
+import { refusalOf } from '../governance/proposals.ts'
+import { summaries } from '../governance/summaries.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { isDecision, ReceiptSchema } from '../ledger/receipts.ts'
+import { byId } from '../ledger/record.ts'
+import { sha256 } from '../system/hash.ts'
+import { compareText } from '../system/text.ts'
+import { timeOf } from '../trust/chain.ts'
+import type { Document } from './links.ts'
+import { wordsOf } from './words.ts'
+
+/** In the order in which they follow each other, which settles the order of those of one instant. */
+export const ACTIONS = [
+  'evidence',
+  'proposal',
+  'replay',
+  'signature',
+  'review',
+  'decision',
+  'promotion',
+  'rollback',
+  'export',
+] as const
+
+export const STATUSES = [
+  ...new Set(
+    ReceiptSchema.options.flatMap(({ entries: { status } }) =>
+      'options' in status ? [...status.options] : status.literal,
+    ),
+  ),
+  'invalid',
+]
+
+export interface Entry {
+  id: string
+  time: string
+  action: string
+  /** `invalid` for a review or a decision that does not verify, whatever it says of itself. */
+  status: string
+  actor: string
+  /** The number of the version that a decision made. */
+  version?: number
+  /** Of evidence that comes from a task: see `taskKey`. */
+  task?: string
+}
+
+export function entryOf(workspace: Workspace, document: Document): Entry {
+  const { id, subject } = document
+  if (!isDecision(document)) {
+    const { time, action, actor } = document
+    const status = document.action === 'review' && refusalOf(workspace, document) ? 'invalid' : document.status
+    const task = action === 'evidence' ? wordsOf(workspace, document).task : undefined
+    return { id, time, action, status, actor, task: task && taskKey(task) }
+  }
+  // A decision has no time or actor of its own.
+  const version = byId(workspace.chain(subject).versions, id)
+  if (!version) {
+    const time = byId(workspace.ledger.record(subject).proposals, document.proposal)?.time ?? new Date(0).toISOString()
+    return { id, time, action: 'decision', status: 'invalid', actor: 'nobody' }
+  }
+  const applied = workspace.ledger.record(subject).attempts.find(({ decision }) => decision === id)
+  const actor = [...new Set(version.approvals.map(({ person }) => person))].join(', ')
+  const time = applied?.time ?? timeOf(version)
+  return { id, time, action: 'decision', status: 'applied', actor, version: version.number }
+}
+
+/** Stands for a task in the cache, where a purge would not reach its name. */
+export function taskKey(task: string): string {
+  return sha256(task).slice(0, 16)
+}
+
+export function documentsOf({ ledger }: Workspace, subject: string): Document[] {
+  const { receipts, decisions } = ledger.record(subject)
+  return [...receipts, ...decisions]
+}
+
+export interface Entries {
+  entries: Entry[]
+  /** How many of the subject's files cannot be believed. */
+  damaged: number
+}
+
+export function entriesOf(workspace: Workspace, subject: string): Entries {
+  const entries = documentsOf(workspace, subject).map((document) => entryOf(workspace, document))
+  return { entries, damaged: workspace.ledger.record(subject).faults.length }
+}
+
+export function allEntries(workspace: Workspace): Promise<Map<string, Entries>> {
+  return summaries(workspace, undefined, 'receipts', (subject) => entriesOf(workspace, subject))
+}
+
+type Timed = Pick<Entry, 'id' | 'time' | 'action'>
+const rankOf = ({ action }: Timed): number => (ACTIONS as readonly string[]).indexOf(action)
+
+export function inOrder(a: Timed, b: Timed): number {
+  return compareText(a.time, b.time) || rankOf(a) - rankOf(b) || compareText(a.id, b.id)
+}

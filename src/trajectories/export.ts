@@ -1,0 +1,80 @@
+import { realpathSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import type { Workspace } from '../governance/workspace.ts'
+import { isDecision, type EXPORT_FORMATS } from '../ledger/receipts.ts'
+import { EXPORTS } from '../ledger/subjects.ts'
+import { CraikError, messageOf, unlessMissing } from '../system/errors.ts'
+import { groupBy } from '../system/group.ts'
+import { sha256 } from '../system/hash.ts'
+import { pathWithin } from '../system/repo.ts'
+import { atifOf } from './atif.ts'
+import type { Document } from './links.ts'
+import { documentsIn, scopeOf, usesIn } from './scope.ts'
+import { skillLabel, summaryOf, trajectoryOf } from './trajectory.ts'
+
+export interface ExportRequest {
+  skill?: string
+  task?: string
+  summary: boolean
+  format: (typeof EXPORT_FORMATS)[number]
+  /** Where to write it. Without one, the caller delivers the text. */
+  file?: string
+}
+
+export interface Exported {
+  /** Of the export's receipt. */
+  id: string
+  digest: string
+  text: string
+}
+
+const AGAIN = 'name another file with --output'
+
+/** Makes an export and keeps its receipt. `spell` turns the document into the text that is written and hashed. */
+export async function exportTrajectory(
+  workspace: Workspace,
+  { skill, task, summary, format, file }: ExportRequest,
+  spell: (document: object) => string,
+): Promise<Exported> {
+  const { ledger } = workspace
+  const scope = await scopeOf(workspace, skill, task)
+  const uses = summary && scope.task === undefined ? [] : usesIn(workspace, scope)
+  const documents = await documentsIn(workspace, scope, uses)
+  const trajectory = summary ? summaryOf(workspace, documents) : await trajectoryOf(workspace, scope, documents, uses)
+  const text = spell(format === 'atif' ? atifOf(trajectory) : trajectory)
+  const { id, digest } = ledger.stage({
+    ...workspace.envelope(EXPORTS),
+    action: 'export',
+    status: 'exported',
+    form: format,
+    full: !summary,
+    digest: sha256(text),
+    versions: newestVersions(workspace, documents),
+    text: await ledger.stageText({ skill: skillLabel(scope), task: scope.task }),
+  })
+  if (file !== undefined) write(workspace, file, text)
+  await ledger.flush()
+  return { id, digest, text }
+}
+
+function newestVersions(workspace: Workspace, documents: Document[]): string[] {
+  return [...groupBy(documents.filter(isDecision), ({ subject }) => subject)].flatMap(([subject, decisions]) => {
+    const covered = new Set(decisions.map(({ id }) => id))
+    return workspace.chain(subject).versions.findLast(({ id }) => covered.has(id))?.id ?? []
+  })
+}
+
+function write({ repo }: Workspace, file: string, text: string): void {
+  const path = resolve(file)
+  const real =
+    unlessMissing(() => realpathSync.native(path)) ??
+    unlessMissing(() => join(realpathSync.native(dirname(path)), basename(path)))
+  if (/^\.(?:craik|git)(?:\/|$)/i.test(pathWithin(repo.root, real ?? path) ?? '')) {
+    throw new CraikError('bad-input', `${file} is inside the store or .git, where an export would do harm.`, AGAIN)
+  }
+  try {
+    writeFileSync(path, text)
+  } catch (error) {
+    throw new CraikError('bad-input', `The export cannot be written: ${messageOf(error)}.`, AGAIN)
+  }
+}

@@ -1,0 +1,121 @@
+import type { Workspace } from '../governance/workspace.ts'
+import { isFault, readDocument } from '../ledger/files.ts'
+import { EXPORTS, POLICY, SIGNATURES } from '../ledger/subjects.ts'
+import { findSkill } from '../skills/names.ts'
+import { CraikError } from '../system/errors.ts'
+import { hashOfId, matchesId, onlyMatch } from '../system/ids.ts'
+import { isoTime } from '../system/time.ts'
+import { milliseconds } from '../trust/policy.ts'
+import { allEntries, documentsOf, entriesOf, inOrder, taskKey, type Entries, type Entry } from './entries.ts'
+import { linksOf, type Document } from './links.ts'
+import { stepOf, type Step } from './steps.ts'
+
+export interface Filters {
+  skill?: string
+  action?: string
+  status?: string
+  actor?: string
+  /** A date, a time, or how long ago. */
+  since?: string
+  limit: number
+}
+
+export interface ReceiptList {
+  items: Step[]
+  total: number
+  /** How many files were left out because they are edited or unreadable. */
+  damaged: number
+}
+
+/** Newest first. Only the receipts that are shown are read again. */
+export async function listReceipts(workspace: Workspace, filters: Filters): Promise<ReceiptList> {
+  const wanted = { ...filters, since: filters.since === undefined ? undefined : instant(filters.since) }
+  const subject = filters.skill === undefined ? undefined : (await findSkill(workspace, filters.skill)).subject
+  const subjects = subject ? new Map([[subject, entriesOf(workspace, subject)]]) : await allEntries(workspace)
+  const matching = [...subjects]
+    .flatMap(([name, { entries }]) =>
+      entries.filter((entry) => passes(entry, wanted)).map((entry) => ({ name, entry })),
+    )
+    .toSorted((a, b) => inOrder(b.entry, a.entry))
+  const shown = matching.slice(0, filters.limit)
+  const items = shown.flatMap(({ name, entry }) => {
+    const read = readDocument(workspace.repo, name, `${hashOfId(entry.id)}.json`)
+    return isFault(read) ? [] : stepOf(workspace, read, entry)
+  })
+  const lost = shown.length - items.length
+  return { items, total: matching.length - lost, damaged: damagedIn(subjects) + lost }
+}
+
+function instant(since: string): string {
+  const ago = /^\d+ ?[a-z]+$/i.test(since) ? milliseconds(since) : undefined
+  const time = ago ? new Date(Math.max(Date.now() - ago, 0)).toISOString() : isoTime(since)
+  if (time) return time
+  throw new CraikError(
+    'usage',
+    `"${since}" is neither a date, such as 2026-03-31, nor a length, such as 7d.`,
+    'craik receipts --help',
+  )
+}
+
+function damagedIn(subjects: Map<string, Entries>): number {
+  return [...subjects.values()].reduce((sum, { damaged }) => sum + damaged, 0)
+}
+
+function passes(entry: Entry, { action, status, actor, since = '' }: Filters): boolean {
+  if ((action && entry.action !== action) || (status && entry.status !== status) || entry.time < since) return false
+  return !actor || entry.actor.toLowerCase().split(', ').includes(actor.trim().toLowerCase())
+}
+
+/** A receipt, or only an id if it is a fixture's, a risk's or a telemetry record's, with all that names it. */
+export type Shown = ((Step & { receipt: Document }) | { id: string }) & { linkedFrom: Step[] }
+
+const LIST = 'craik receipts'
+
+export async function showReceipt(workspace: Workspace, typed: string): Promise<Shown> {
+  const { ledger } = workspace
+  const found = ledger.find(typed).filter(({ id }) => matchesId(id, typed))
+  if (found.length === 0) {
+    const fault = ledger.faultAt(typed)
+    if (fault) throw new CraikError('integrity', fault.message, fault.next)
+    return showOtherId(workspace, typed)
+  }
+  const document = onlyMatch(found, typed, 'receipt', LIST)
+  // Every receipt names its policy, so for a policy only its own making is told.
+  const subjects = document.subject === SIGNATURES ? ledger.subjects() : [...new Set([document.subject, EXPORTS])]
+  const namers = namersOf(workspace, document.subject === POLICY ? [POLICY] : subjects, (id) => id === document.id)
+  return { ...stepOf(workspace, document), receipt: document, linkedFrom: stepsOf(workspace, namers) }
+}
+
+async function showOtherId(workspace: Workspace, typed: string): Promise<Shown> {
+  const ofTask = await evidenceOfTask(workspace, typed)
+  if (ofTask.length > 0) return { id: typed, linkedFrom: stepsOf(workspace, ofTask) }
+  const isMeant = (id: string): boolean => matchesId(id, typed)
+  const namers = namersOf(workspace, workspace.ledger.subjects(), isMeant)
+  const ids = new Set(namers.flatMap((namer) => linksOf(namer).map(({ id }) => id)).filter(isMeant))
+  const { id } = onlyMatch(
+    [...ids].map((each) => ({ id: each })),
+    typed,
+    'receipt',
+    LIST,
+  )
+  return { id, linkedFrom: stepsOf(workspace, namers) }
+}
+
+function namersOf(workspace: Workspace, subjects: string[], isMeant: (id: string) => boolean): Document[] {
+  return subjects.flatMap((subject) =>
+    documentsOf(workspace, subject).filter((each) => linksOf(each).some(({ id }) => isMeant(id))),
+  )
+}
+
+function stepsOf(workspace: Workspace, documents: Document[]): Step[] {
+  return documents.map((document) => stepOf(workspace, document)).toSorted(inOrder)
+}
+
+/** The evidence receipts that were copied from this task's telemetry. */
+export async function evidenceOfTask(workspace: Workspace, task: string): Promise<Document[]> {
+  const key = taskKey(task)
+  return [...(await allEntries(workspace))].flatMap(([subject, { entries }]) => {
+    const ids = new Set(entries.filter((entry) => entry.task === key).map(({ id }) => id))
+    return ids.size > 0 ? workspace.ledger.record(subject).evidence.filter(({ id }) => ids.has(id)) : []
+  })
+}

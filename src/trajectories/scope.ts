@@ -1,0 +1,122 @@
+// Which receipts and which uses an export covers.
+import { join } from 'node:path'
+import type { Workspace } from '../governance/workspace.ts'
+import { isDecision } from '../ledger/receipts.ts'
+import { EXPORTS, nameOf, SIGNATURES, skillSubject } from '../ledger/subjects.ts'
+import { findSkill, type SkillName } from '../skills/names.ts'
+import { CraikError } from '../system/errors.ts'
+import { groupBy } from '../system/group.ts'
+import { LIMITS } from '../system/limits.ts'
+import { currentRecords, logName, logNames, telemetryFolder } from '../telemetry/log.ts'
+import type { TelemetryRecord } from '../telemetry/record.ts'
+import { documentsOf } from './entries.ts'
+import { linksOf, type Document } from './links.ts'
+import { evidenceOfTask } from './receipts.ts'
+
+export interface Scope {
+  skill?: SkillName
+  /** As it is stored: redacted. */
+  task?: string
+}
+
+export async function scopeOf(workspace: Workspace, skill?: string, task?: string): Promise<Scope> {
+  if (task?.trim() === '') throw new CraikError('usage', 'The task is empty.', 'craik trajectories export --help')
+  return {
+    skill: skill === undefined ? undefined : await findSkill(workspace, skill),
+    task: task && (await workspace.redactor()).text(task.trim()),
+  }
+}
+
+/** The uses that this machine knows of. */
+export function usesIn({ repo }: Workspace, { skill, task }: Scope): TelemetryRecord[] {
+  const quoted = Buffer.from(task === undefined ? '' : JSON.stringify(task))
+  const uses: TelemetryRecord[] = []
+  for (const name of skill ? [logName(skill.name)] : logNames(repo)) {
+    for (const use of currentRecords(join(telemetryFolder(repo), name), ({ bytes }) => bytes.includes(quoted))) {
+      if ((task !== undefined && use.task !== task) || (skill?.version && use.version !== Number(skill.version)))
+        continue
+      if (uses.push(use) <= LIMITS.exportSteps) continue
+      const message = `That is more than the limit of ${LIMITS.exportSteps} uses in one export.`
+      throw new CraikError('too-large', message, 'name a skill, a version or a --task, or ask for a --summary')
+    }
+  }
+  return uses
+}
+
+export async function documentsIn(workspace: Workspace, scope: Scope, uses: TelemetryRecord[]): Promise<Document[]> {
+  const { skill, task } = scope
+  const all = skill
+    ? [skill.subject]
+    : workspace.ledger.subjects().filter((each) => each !== SIGNATURES && each !== EXPORTS)
+  const documents =
+    task === undefined
+      ? all.flatMap((subject) => ofSubject(workspace, subject, skill?.version))
+      : await ofTask(workspace, scope, uses)
+  const signatures = new Set(
+    documents.flatMap((each) => (!isDecision(each) && each.action === 'review' ? each.signature : [])),
+  )
+  return [...documents, ...[...signatures].flatMap((id) => workspace.ledger.signature(id) ?? [])]
+}
+
+/** An export of a part of the record would pass for the whole. */
+function intactDocuments(workspace: Workspace, subject: string): Document[] {
+  const [fault] = [...workspace.ledger.record(subject).faults, ...workspace.chain(subject).faults]
+  if (fault) throw new CraikError('integrity', fault.message, 'craik verify')
+  return documentsOf(workspace, subject)
+}
+
+function ofSubject(workspace: Workspace, subject: string, number?: string): Document[] {
+  const documents = intactDocuments(workspace, subject)
+  if (number === undefined) return documents
+  const versions = workspace.chain(subject).versions.filter((version) => version.number === Number(number))
+  if (versions.length > 0)
+    return storiesOf(
+      documents,
+      versions.map(({ id }) => id),
+    )
+  const name = nameOf(subject)
+  throw new CraikError('not-found', `${name} has no version ${number}.`, `craik skills history ${name}`)
+}
+
+/** The versions that the task used, and what became of the proposals that cite it. */
+async function ofTask(workspace: Workspace, { skill, task }: Scope, uses: TelemetryRecord[]): Promise<Document[]> {
+  const evidence = (await evidenceOfTask(workspace, task!)).filter(({ subject }) => !skill || subject === skill.subject)
+  if (evidence.length + uses.length === 0) {
+    throw new CraikError('not-found', `Nothing is recorded for the task "${task}".`, 'craik skills telemetry')
+  }
+  const cited = new Set(evidence.map(({ id }) => id))
+  const used = new Set(uses.map(({ receipt }) => receipt))
+  const subjects = new Set([...evidence.map(({ subject }) => subject), ...uses.map((use) => skillSubject(use.skill))])
+  return workspace.ledger
+    .subjects()
+    .filter((subject) => subjects.has(subject))
+    .flatMap((subject) => {
+      const documents = intactDocuments(workspace, subject)
+      const starts = documents.filter(
+        (each) =>
+          used.has(each.id) ||
+          cited.has(each.id) ||
+          (each.action === 'proposal' && each.evidence.some((id) => cited.has(id))),
+      )
+      return storiesOf(
+        documents,
+        starts.map(({ id }) => id),
+      )
+    })
+}
+
+/** These lead to other versions' stories, or out of the subject. A rollback's `target` is part of its own. */
+const ELSEWHERE = new Set(['parent', 'supersedes', 'policy'])
+
+/** These documents, all that they rest on, and every step that was taken on their proposals. */
+function storiesOf(documents: Document[], starts: string[]): Document[] {
+  const known = new Map(documents.map((document) => [document.id, document]))
+  const onProposal = groupBy(documents, (document) => ('proposal' in document ? document.proposal : null))
+  const found = new Set(starts)
+  for (const id of found) {
+    const document = known.get(id)
+    for (const link of document ? linksOf(document) : []) if (!ELSEWHERE.has(link.relation)) found.add(link.id)
+    for (const step of onProposal.get(id) ?? []) found.add(step.id)
+  }
+  return documents.filter(({ id }) => found.has(id))
+}

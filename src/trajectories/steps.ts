@@ -1,0 +1,120 @@
+// What happened, in one shape for receipts, decisions and uses of a skill.
+import { refusalOf } from '../governance/proposals.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import { blobPath, receiptPath } from '../ledger/paths.ts'
+import { isDecision } from '../ledger/receipts.ts'
+import { labelOf, skillSubject } from '../ledger/subjects.ts'
+import { plural } from '../system/text.ts'
+import type { TelemetryRecord } from '../telemetry/record.ts'
+import { entryOf, type Entry } from './entries.ts'
+import { linksFrom, linksOf, type Document, type Link } from './links.ts'
+import { wordsOf, type Words } from './words.ts'
+
+export interface Artifact {
+  kind: 'receipt' | 'content' | 'text'
+  /** From the root of the repository. */
+  path: string
+}
+
+export interface Step extends Omit<Entry, 'task'> {
+  /** Such as `skill_docs`. */
+  subject: string
+  task?: string
+  summary: string
+  /** What went wrong, or held it back. */
+  diagnostics: string[]
+  /** What was seen or stated. Never a prompt or a raw output. */
+  observed: Record<string, unknown>
+  artifacts: Artifact[]
+  links: Link[]
+}
+
+export function stepOf(workspace: Workspace, document: Document, entry = entryOf(workspace, document)): Step {
+  const words = wordsOf(workspace, document)
+  return {
+    ...entry,
+    subject: labelOf(document.subject),
+    task: words.task,
+    summary: summaryOf(document, entry, words),
+    diagnostics: [...(entry.status === 'invalid' ? [whyInvalid(workspace, document)] : []), ...diagnosticsOf(words)],
+    observed: observedIn(document, words),
+    artifacts: artifactsOf(document),
+    links: linksOf(document),
+  }
+}
+
+function summaryOf(document: Document, { version }: Entry, words: Words): string {
+  if (isDecision(document)) {
+    const change = document.action === 'policy' ? 'enact' : document.action
+    return `${change} ${labelOf(document.subject)}${version ? `@${version}` : ''}`
+  }
+  if (document.action === 'signature') return `covers ${plural(document.items.length, 'review')}`
+  if (document.action === 'export') {
+    const scope = [words.skill, words.task].filter(Boolean).join(' in ') || 'everything'
+    return `${scope}, ${document.full ? 'in full' : 'as a summary'}, in ${document.form} format`
+  }
+  if ('failedGates' in document && document.status === 'denied') return `lacks ${document.failedGates.join(', ')}`
+  return words.title ?? words.summary ?? words.reason ?? ('proposal' in document ? (document.proposal ?? '') : '')
+}
+
+function whyInvalid(workspace: Workspace, document: Document): string {
+  const refusal = !isDecision(document) && document.action === 'review' && refusalOf(workspace, document)
+  return refusal || 'it does not verify'
+}
+
+function diagnosticsOf({ reasons = [], faults = [], notes = [], fixtures = [] }: Words): string[] {
+  const failures = fixtures.flatMap(({ name, failures: all }) =>
+    all.map(({ side, reason }) => `${name} (${side}): ${reason}`),
+  )
+  return [...reasons, ...faults, ...failures, ...notes]
+}
+
+function observedIn(document: Document, { benefit, rollbackNotes }: Words): Step['observed'] {
+  if (isDecision(document)) return { change: document.action, digest: document.digest }
+  switch (document.action) {
+    case 'proposal': {
+      const { change, digest, riskLevel, reason } = document
+      return { change, digest, riskLevel, reason, benefit, rollbackNotes }
+    }
+    case 'replay': {
+      const { formOnly, runs, graded, fixtures } = document
+      return { formOnly, runs, graded, fixtures }
+    }
+    case 'evidence':
+      return { kind: document.kind }
+    case 'export':
+      return { digest: document.digest }
+    default:
+      return {}
+  }
+}
+
+function artifactsOf(document: Document): Artifact[] {
+  const content = 'content' in document && document.content
+  const text = 'text' in document && document.text
+  return [
+    { kind: 'receipt', path: receiptPath(document.subject, document.id) },
+    ...(content ? [{ kind: 'content', path: blobPath(content) } as const] : []),
+    ...(text ? [{ kind: 'text', path: blobPath(text) } as const] : []),
+  ]
+}
+
+export function useStep(record: TelemetryRecord): Step {
+  const { id, time, outcome, actor, skill, version, task, signals, evidence, durationMs, tokens } = record
+  const failed = signals.filter(({ status }) => status === 'failed')
+  return {
+    id,
+    time,
+    action: 'use',
+    status: outcome,
+    actor,
+    version: version ?? undefined,
+    subject: labelOf(skillSubject(skill)),
+    task,
+    summary: `${skill}@${version ?? 'unapproved'} ${outcome}`,
+    diagnostics: failed.map(({ name, detail }) => (detail ? `${name}: ${detail}` : name)),
+    observed: { signals, evidence, durationMs, tokens },
+    artifacts: [],
+    links: linksFrom({ version: record.receipt, policy: record.policy }),
+  }
+}
