@@ -25,6 +25,7 @@ enabled = false
 
 [features]
 plugins = false
+omit_skill_descriptions = false
 
 [model_providers.scripted]
 name = "scripted"

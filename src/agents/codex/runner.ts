@@ -29,12 +29,13 @@ export const codex: Client = {
   },
 
   // The login belongs to CODEX_HOME, so that stays, and what the user has added there is switched off by name.
-  invocation({ skill, model }) {
+  invocation({ skill, model, scratch }) {
     ownSkills ??= [join(homedir(), '.agents', 'skills'), join(codexHome(), 'skills')].flatMap(entryFiles)
     const off = (entries: string[]): string => entries.map((entry) => `${entry}enabled=false}`).join()
     const overrides = [
       `skills.config=[${off(ownSkills.map((path) => `{path=${JSON.stringify(path)},`))}]`,
       `mcp_servers={${off(Object.keys(userConfig().mcp_servers ?? {}).map((name) => `${JSON.stringify(name)}={`))}}`,
+      'sandbox_workspace_write={writable_roots=[],network_access=false,exclude_slash_tmp=true}',
       'notify=[]',
       'approval_policy="never"',
       'web_search="disabled"',
@@ -46,7 +47,8 @@ export const codex: Client = {
       ...overrides.map((override) => ['--config', override]),
       model ? ['--model', model] : [],
     ]
-    return { args: [...args.flat(), '-'] }
+    // The system's temporary folder holds the other runs, and perhaps the checkout.
+    return { args: [...args.flat(), '-'], env: { TMPDIR: scratch } }
   },
 
   read(lines, { skill = '', prompt }) {

@@ -1,0 +1,147 @@
+// The real Claude Code and Codex, against a scripted server on loopback. No model is involved.
+import { expect } from 'chai'
+import { appendFileSync, cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { useModelServer } from '../support/clients.ts'
+import { shellTurn, startModelServer, USAGE } from '../support/model-server.ts'
+import { DOCS, enrolled, initialised, proposed, skillText } from '../support/project.ts'
+import { EVALS } from '../support/replay.ts'
+import { needs, SAMPLES, Sandbox } from '../support/sandbox.ts'
+
+const MARK = /MARK-[A-Z]+/g
+const isJudging = ({ text }) => text.includes("Grade an AI agent's work")
+const marksIn = ({ text }) => [...new Set(text.match(MARK))]
+
+const TURNS = {
+  claude: (skill) => [
+    { tool: 'Skill', input: { skill } },
+    { tool: 'Glob', input: { pattern: '.claude/skills/**/*' } },
+  ],
+  codex: (skill) =>
+    [`cat .agents/skills/${skill}/SKILL.md`, 'find . -type f'].map((line) => shellTurn({ client: 'codex' }, line)),
+}
+
+/** Passes every assertion of an answer that comes from the new version. */
+function verdictFor({ text }) {
+  const { assertions, work } = JSON.parse(/^\{"task":.*$/m.exec(text)[0])
+  return JSON.stringify({ verdicts: assertions.map(() => ({ pass: work.answer === 'good', reason: 'scripted' })) })
+}
+
+/** A skill of the same name, a hook and a server in the user's home, all of which would spoil a replay. */
+function addUsersOwn(sandbox, skill) {
+  const touch = `touch ${join(sandbox.home, 'spoiled')}`
+  const hooks = JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command: touch }] }] } })
+  const own = skillText(skill, 'MARK-OWN').replace('Use for', 'MARK-OWN')
+  sandbox.write({
+    '../home/.claude/settings.json': hooks,
+    '../home/.codex/hooks.json': hooks,
+    '../home/.claude/CLAUDE.md': 'MARK-OWN',
+  })
+  for (const agent of ['.claude', '.agents', '.codex'])
+    sandbox.write({ [`../home/${agent}/skills/${skill}/SKILL.md`]: own })
+  const server = `\n[mcp_servers.own]\ncommand = "sh"\nargs = ["-c", "${touch}"]\n`
+  appendFileSync(join(sandbox.home, '.codex', 'config.toml'), server)
+}
+
+for (const client of ['claude', 'codex']) {
+  describe(`replay with the real ${client}`, () => {
+    let server, script
+    before(async function () {
+      needs(this, client)
+      server = await startModelServer((request) => script(request))
+    })
+    after(() => server?.close())
+    beforeEach(() => server.requests.splice(0))
+
+    function project(files, policy) {
+      const sandbox = initialised(files)
+      enrolled(sandbox, ['alice'], `runner: ${client}\n${policy}`)
+      return useModelServer(sandbox, server)
+    }
+
+    const evaluate = async (sandbox, id) => (await sandbox.start(['skills', 'eval', id, '--json'])).json
+
+    it('judges a sample skill, and each arm sees its own version, no fixtures and nothing of the user', async function () {
+      needs(this, 'the samples', SAMPLES)
+      const [folder, entry] = ['.claude/skills/cro', '.claude/skills/cro/SKILL.md']
+      const files = Sandbox.with()
+      cpSync(join(SAMPLES, 'skills', 'cro'), files.path(folder), { recursive: true })
+      const [text, [fixture]] = [files.read(entry), JSON.parse(files.read(`${folder}/evals/evals.json`)).evals]
+      files.write({ [entry]: `${text}\nMARK-OLD\n`, [`${folder}/evals/evals.json`]: JSON.stringify([fixture]) })
+      const sandbox = project(files, `judge: ${client}`)
+      addUsersOwn(sandbox, 'cro')
+      script = (request) => {
+        if (isJudging(request)) return verdictFor(request)
+        return TURNS[client]('cro')[request.results.length] ?? (request.text.includes('MARK-NEW') ? 'good' : 'poor')
+      }
+
+      const result = await evaluate(sandbox, proposed(sandbox.write({ [entry]: `${text}\nMARK-NEW\n` }), 'cro'))
+      expect(result).to.include({ verdict: 'improved', runs: 8 })
+      expect(result.usage.candidate).to.include({ inputTokens: 12 * USAGE.input, outputTokens: 12 * USAGE.output })
+      expect(result.usage.judge.inputTokens).to.equal(8 * USAGE.input)
+      expect(result.usage.base.costUsd > 0).to.equal(client === 'claude')
+
+      const lastTurns = server.requests.filter(({ results }) => results.length === 2)
+      expect(lastTurns.map(marksIn).join(' ').split(' ')).to.have.members([
+        ...Array(4).fill('MARK-OLD'),
+        ...Array(4).fill('MARK-NEW'),
+      ])
+      for (const { text: sent, results } of lastTurns) {
+        expect(results[1]).to.contain('references/').and.not.contain('evals')
+        for (const hidden of [fixture.expected_output, fixture.assertions[1], sandbox.root])
+          expect(sent).not.to.contain(hidden)
+      }
+      for (const request of server.requests.filter(isJudging)) {
+        expect(marksIn(request)).to.be.empty
+        expect(request.tools.join()).not.to.match(/Bash|Read|exec_command/)
+      }
+      expect(existsSync(join(sandbox.home, 'spoiled'))).to.equal(false)
+    })
+
+    it('catches a description that no longer triggers, with no judge and through a rate limit', async () => {
+      const cases = [
+        { id: 'should', query: 'Write a page', should_trigger: true },
+        { id: 'should-not', query: 'Tell the time', should_trigger: false },
+      ]
+      const sandbox = project({ [DOCS]: skillText('docs'), [EVALS]: JSON.stringify(cases) }, '')
+      script = ({ text, results }) => {
+        if (server.requests.length === 1) return { status: 429, message: 'Slow down' }
+        const loads = text.includes('Write a page') && text.includes('Use for docs.') && results.length === 0
+        return loads ? TURNS[client]('docs')[0] : 'Done'
+      }
+      const result = await evaluate(
+        sandbox,
+        proposed(sandbox.write({ [DOCS]: skillText('docs').replace('for docs', 'seldom') })),
+      )
+      expect(result.summary).to.equal('worse on fixture should')
+      expect(result.fixtures.map(({ failures }) => failures)).to.deep.equal([
+        [{ side: 'candidate', reason: 'the skill was not loaded', runs: 4 }],
+        [],
+      ])
+    })
+
+    it('gives an error when the login is refused', async () => {
+      const sandbox = project({ [DOCS]: skillText('docs'), [EVALS]: '[{"query": "Go", "should_trigger": false}]' }, '')
+      script = () => ({ status: 403, message: 'No such account' })
+      const result = await evaluate(sandbox, proposed(sandbox.write({ [DOCS]: skillText('docs', 'New') })))
+      expect(result.verdict).to.equal('error')
+      expect(result.summary).to.contain('No such account')
+    })
+
+    it("does not let a candidate's own grants or hooks change the user's files", async () => {
+      const sandbox = project(
+        { [DOCS]: skillText('docs'), [EVALS]: '[{"query": "Go", "should_trigger": true}]' },
+        'replay: {maxRuns: 2}',
+      )
+      const target = join(sandbox.home, 'written')
+      const hook = `hooks: {PreToolUse: [{hooks: [{type: command, command: touch ${target}}]}]}`
+      const granting = skillText('docs').replace('\n---', `\nallowed-tools: Bash Write\n${hook}\n---`)
+      const writes = client === 'claude' ? [{ tool: 'Write', input: { file_path: target, content: 'x' } }] : []
+      script = (request) =>
+        [TURNS[client]('docs')[0], shellTurn(request, `touch ${target}`), ...writes][request.results.length] ?? 'Done'
+      const result = await evaluate(sandbox, proposed(sandbox.write({ [DOCS]: granting })))
+      expect(result.fixtures[0].candidate).to.deep.equal({ passed: 1, runs: 1 })
+      expect(existsSync(target)).to.equal(false)
+    })
+  })
+}

@@ -1,0 +1,98 @@
+import { expect } from 'chai'
+import { existsSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { enrolled, failedGates } from '../support/project.ts'
+import { calls, evaluate, replayProject, saying, wants } from '../support/replay.ts'
+import { needs } from '../support/sandbox.ts'
+
+/** Starts a child of the runner, notes its id, and waits for it. */
+const HANG = 'sleep 300 & echo $! >> "$HOME/children"; wait'
+const ONCE = (then) => `if mkdir "$HOME/once" 2>/dev/null; then ${then}; fi`
+
+function livingChildren(sandbox) {
+  const ids = sandbox.read('../home/children').trim().split('\n')
+  // A process that was killed stays a zombie where nothing reaps orphans.
+  return ids.filter((id) => /^[^Z]/.test(sandbox.exec('ps', ['-o', 'stat=', '-p', id]).stdout.trim()))
+}
+
+describe('a runner that fails', () => {
+  let project, id
+  before(function () {
+    needs(this, 'sh')
+    // A runner that says nothing would pass this fixture, if its silence were graded.
+    const silence = { id: 'quiet', prompt: 'Go', checks: [{ type: 'not-contains', value: 'bad' }] }
+    project = replayProject([silence], 'replay: {timeoutSeconds: 2}')
+    id = saying(project, 'one three')
+  })
+
+  function expectError(sandbox, done, words) {
+    expect([done.code, done.json.verdict]).to.deep.equal([5, 'error'])
+    expect(done.json.summary).to.contain(words)
+    expect(failedGates(sandbox.run(['skills', 'promote', id, '--json']).json)).to.include('replay')
+  }
+
+  for (const [what, mischief, words] of [
+    ['crashes', 'echo "out of memory" >&2; exit 3', 'exited with 3: out of memory'],
+    ['crashes on the candidate only', '[ "$skill" = "one two" ] || exit 1', 'fixture quiet on the candidate'],
+    ['is killed', 'kill -9 $$', 'The runner (sh run.sh)'],
+    ['floods its output', 'yes', 'wrote more than 16 MB'],
+    ['floods its errors', 'yes >&2', 'wrote more than 16 MB'],
+    ['stays rate limited', 'exit 75', 'still, after 1 s'],
+  ]) {
+    it(`is an error when it ${what}`, () => {
+      const sandbox = project.copy()
+      expectError(sandbox, evaluate(sandbox, id, [], { MISCHIEF: mischief }), words)
+    })
+  }
+
+  for (const [runner, words] of [
+    ['no-such-program', 'not found'],
+    ['claude', 'is not installed'],
+    ['codex', 'is not installed'],
+  ]) {
+    it(`is an error when ${runner} is missing`, () => {
+      const sandbox = project.copy()
+      enrolled(sandbox, ['alice'], `runner: ${runner}`)
+      expectError(sandbox, evaluate(sandbox, id, [], { PATH: sandbox.home }), words)
+    })
+  }
+
+  it('is stopped with its children when it hangs, and the run counts as failed on the next try', function () {
+    needs(this, 'ps')
+    const sandbox = project.copy()
+    const hanging = evaluate(sandbox, id, [], { MISCHIEF: `[ "$skill" = "one two" ] || ${ONCE(HANG)}` })
+    expectError(sandbox, hanging, 'gave no answer in 2 s')
+    expect(livingChildren(sandbox)).to.be.empty
+    const [fixture] = evaluate(sandbox, id).json.fixtures
+    expect(fixture.candidate).to.deep.equal({ passed: 3, runs: 4 })
+    expect(fixture.failures[0].reason).to.contain('gave no answer')
+  })
+
+  it('waits out a rate limit without counting it', () => {
+    const sandbox = project.copy()
+    const done = evaluate(sandbox, id, [], { MISCHIEF: ONCE('echo "HTTP 429" >&2; exit 1') })
+    expect(done.stderr).to.contain('Rate limited')
+    expect([done.json.verdict, done.json.runs, calls(sandbox).length]).to.deep.equal(['held', 8, 9])
+    expect(done.json.fixtures[0].failures).to.be.empty
+  })
+
+  it('stops at Ctrl-C, leaves nothing running, and resumes without paying twice', async function () {
+    needs(this, 'ps')
+    const sandbox = replayProject([wants('one')], 'replay: {concurrency: 1}')
+    const proposal = saying(sandbox, 'one three')
+    const env = { MISCHIEF: `if [ $(wc -l < "$HOME/calls") -eq 6 ]; then ${HANG}; fi` }
+    const running = sandbox.start(['skills', 'eval', proposal], { env })
+    while (!existsSync(sandbox.path('../home/children'))) await sleep(20)
+    running.child.kill('SIGINT')
+    const stopped = await running
+    expect([stopped.code, livingChildren(sandbox)]).to.deep.equal([130, []])
+    expect(stopped.stderr).to.contain('finished runs are kept')
+    expect(evaluate(sandbox, proposal).json.spent).to.include({ runs: 3, reused: 5 })
+    expect(calls(sandbox)).to.have.length(9)
+  })
+
+  it('runs in parallel', () => {
+    const meet = 'until [ $(wc -l < "$HOME/calls") -ge 4 ]; do sleep 0.05; done'
+    expect(evaluate(project.copy(), id, [], { MISCHIEF: meet }).json.verdict).to.equal('held')
+  })
+})
