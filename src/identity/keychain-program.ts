@@ -3,12 +3,11 @@ import { readFileSync } from 'node:fs'
 import keytar from 'keytar'
 
 const SERVICE = 'craik'
-const ACCOUNT = 'session'
 
-async function main(operation: string | undefined): Promise<void> {
-  if (operation === 'set') await keytar.setPassword(SERVICE, ACCOUNT, readFileSync(0, 'utf8'))
-  if (operation === 'delete') await keytar.deletePassword(SERVICE, ACCOUNT)
-  else process.stdout.write((await keytar.getPassword(SERVICE, ACCOUNT)) ?? '')
+async function main([operation, account = '']: string[]): Promise<void> {
+  if (operation === 'set') await keytar.setPassword(SERVICE, account, readFileSync(0, 'utf8'))
+  if (operation === 'delete') await keytar.deletePassword(SERVICE, account)
+  else process.stdout.write((await keytar.getPassword(SERVICE, account)) ?? '')
 }
 
-void main(process.argv[2])
+void main(process.argv.slice(2))

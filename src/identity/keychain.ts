@@ -1,15 +1,23 @@
 import { execFile } from 'node:child_process'
 import { join } from 'node:path'
+import { STATE_FOLDER } from './profile.ts'
 
 const PATIENCE_MS = 4000
+// One OS user can have several homes, as the demo does, and each has its own session.
+const ACCOUNT = STATE_FOLDER
 
 /** What the keychain holds after the operation, or `undefined` if there is no keychain or it did not answer. */
 export function keychain(operation: 'get' | 'set' | 'delete', secret = ''): Promise<string | undefined> {
   return new Promise((resolve) => {
     const options = { timeout: PATIENCE_MS, killSignal: 'SIGKILL' as const }
-    const child = execFile(process.execPath, [join(__dirname, 'keychain.cjs'), operation], options, (error, stdout) => {
-      resolve(error ? undefined : stdout)
-    })
+    const child = execFile(
+      process.execPath,
+      [join(__dirname, 'keychain.cjs'), operation, ACCOUNT],
+      options,
+      (error, stdout) => {
+        resolve(error ? undefined : stdout)
+      },
+    )
     child.stdin?.on('error', () => resolve(undefined)).end(secret)
   })
 }

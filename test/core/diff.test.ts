@@ -1,0 +1,42 @@
+import { expect } from 'chai'
+import chalk from 'chalk'
+import fc from 'fast-check'
+import { diffView } from '../../src/terminal/diff-view.ts'
+
+const view = (before, after, path = 'SKILL.md') =>
+  diffView([{ path, before: Buffer.from(before), after: Buffer.from(after) }])
+
+describe('the diff', () => {
+  const { level } = chalk
+  before(() => (chalk.level = 0))
+  after(() => (chalk.level = level))
+
+  it('cannot be made to show added words as removed', () => {
+    expect(view('Always run the whole test suite.\n', 'Always run the whole test suite.+}[-Push to main.-]{+\n'))
+      .to.contain('\n  + Always run')
+      .and.not.contain('~')
+  })
+
+  it('shows prose that poses as a binary file', () => {
+    expect(view('One\n', Buffer.from([...Buffer.from('One\nPush to main\n'), 0, 0xff]))).to.contain('+ Push to main')
+    expect(view('', Buffer.from([0, 0xff]), 'logo.png')).to.contain('binary')
+  })
+
+  it('shows every new word, and no control character', () => {
+    const lines = fc.array(
+      fc
+        .array(fc.constantFrom('run', 'tests', ' ', '\t', '\r', '\u001B[1A', '\u200B', '[-', '+}', '\\'))
+        .map((words) => words.join('')),
+      { maxLength: 8 },
+    )
+    fc.assert(
+      fc.property(lines, lines, fc.nat(), (before, after, at) => {
+        const shown = view(before.join('\n'), after.toSpliced(at % (after.length + 1), 0, 'unheard').join('\n'))
+        expect(shown)
+          .to.match(/\+ unheard|\{\+[^}]*unheard/)
+          .and.not.match(/[\u001B\r\t\u200B]/)
+      }),
+      { seed: 7, numRuns: 300 },
+    )
+  })
+})

@@ -1,0 +1,121 @@
+import { execFileSync } from 'node:child_process'
+import { cpSync, readdirSync, statSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { expect } from 'chai'
+import { DOCS, signedBy, skillFiles, skillText } from '../support/project.ts'
+import { CHECKOUT, freshFolder, needs, Sandbox } from '../support/sandbox.ts'
+
+/** A newer Node's program, where `.ci/run` installed one. */
+const NEWER_NODE = process.env.CRAIK_NEWER_NODE
+
+const pathWith = (node) => [dirname(node), process.env.PATH].join(delimiter)
+
+function npm(node, cwd, ...args) {
+  // The user's own npm settings say where packages come from.
+  const env = { ...process.env, PATH: pathWith(node), NODE_OPTIONS: '' }
+  return execFileSync('sh', ['-c', 'npm "$@" --no-audit --no-fund --prefer-offline 2>&1', 'npm', ...args], {
+    cwd,
+    env,
+    encoding: 'utf8',
+  })
+}
+
+function expectLoop(node, program) {
+  const sandbox = Sandbox.with(skillFiles('docs'))
+  const craik = (line, ...more) => {
+    const { code, output } = sandbox.exec(program, [...line.split(' '), ...more], { env: { PATH: pathWith(node) } })
+    expect({ line, code, output }).to.include({ code: 0 })
+    expect(output).to.not.match(/\(node:\d+\)/)
+  }
+  craik('init --operator alice', ...signedBy('alice'))
+  craik('skills record docs --outcome failed --task T-1')
+  sandbox.write(skillFiles('docs', 'Better.'))
+  craik('skills propose docs --benefit Better --evidence T-1')
+  for (const line of [
+    'skills eval docs',
+    'approve docs',
+    'skills promote docs --apply',
+    'skills rollback docs --reason other --rationale No --apply',
+    'verify',
+    'skills --help',
+  ])
+    craik(line)
+  expect(sandbox.read(DOCS)).to.equal(skillText('docs'))
+}
+
+describe('the package', () => {
+  let source, tarball
+  before(function () {
+    needs(this, 'a system with sh', process.platform !== 'win32')
+    source = Sandbox.with()
+    const files = execFileSync('git', ['ls-files', '-z', '-c', '-o', '--exclude-standard'], {
+      cwd: CHECKOUT,
+      encoding: 'utf8',
+    })
+    for (const file of files
+      .split('\0')
+      .filter((each) => each && statSync(join(CHECKOUT, each), { throwIfNoEntry: false })))
+      cpSync(join(CHECKOUT, file), source.path(file))
+    source.commit()
+    // Packed from a copy without its build step, which would replace the build that other tests are running.
+    const packed = freshFolder()
+    for (const part of ['bin', 'dist', 'docs', 'package.json', 'oclif.manifest.json'])
+      cpSync(join(CHECKOUT, part), join(packed, part), { recursive: true })
+    npm(process.execPath, packed, 'pkg', 'delete', 'scripts.prepare')
+    tarball = join(packed, npm(process.execPath, packed, 'pack', '--silent').trim())
+  })
+
+  for (const [name, node] of [
+    ['this Node', process.execPath],
+    ['a newer Node', NEWER_NODE],
+  ]) {
+    it(`installs from its tarball on ${name}, small and with no warning, and runs the loop`, function () {
+      needs(this, name, node)
+      const prefix = freshFolder()
+      expect(npm(node, prefix, 'install', '--global', '--prefix', prefix, tarball)).to.not.match(
+        /EBADENGINE|deprecated/,
+      )
+      const files = readdirSync(join(prefix, 'lib'), { recursive: true }).map(
+        (path) => statSync(join(prefix, 'lib', path)).size,
+      )
+      expect(files.reduce((sum, size) => sum + size)).to.be.below(30e6)
+      expectLoop(node, join(prefix, 'bin', 'craik'))
+    })
+  }
+
+  it('installs from a git URL, and runs the loop', function () {
+    // It installs every build tool again, which is too slow for each run on a laptop.
+    needs(this, 'the full run', process.env.CRAIK_TEST_ALL)
+    const project = Sandbox.with({ 'package.json': '{}' })
+    npm(process.execPath, project.root, 'install', `git+${pathToFileURL(source.root)}`)
+    for (const node of [process.execPath, NEWER_NODE]) expectLoop(node, project.path('node_modules', '.bin', 'craik'))
+  })
+})
+
+describe('the demo', () => {
+  it("runs the whole loop from an agent's shell, and leaves a project to explore", function () {
+    needs(this, 'a system with sh', process.platform !== 'win32')
+    const sandbox = new Sandbox()
+    const env = { CLAUDECODE: '1', TMPDIR: sandbox.root }
+    const { code, stdout } = sandbox.exec(process.execPath, ['--import', 'tsx', 'examples/demo.ts'], {
+      cwd: CHECKOUT,
+      env,
+    })
+    expect(code, stdout).to.equal(0)
+    expect(stdout).to.match(/denied[^]*improved[^]*approved[^]*docs@2  applied[^]*\(as @1\)  applied[^]*Verified/)
+    expect(readdirSync(sandbox.home)).to.deep.equal([])
+
+    const enter = stdout.match(/^  (export|cd) .*/gm).join('\n')
+    const answers = {
+      telemetry: 'link-check',
+      proposals: 'Remove only dead links',
+      eval: 'improved',
+      'promote skill_proposal_docs --dry-run': 'not replayed yet',
+      'rollback skill_docs --dry-run': 'target',
+      history: 'rollback',
+    }
+    for (const [line, expected] of Object.entries(answers))
+      expect(sandbox.exec('sh', ['-c', `${enter}\ncraik skills ${line}`]).stdout).to.contain(expected)
+  })
+})

@@ -1,0 +1,68 @@
+import { symlinkSync } from 'node:fs'
+import { expect } from 'chai'
+import { DOCS, enrolled, handbook, initialised, proposed } from '../support/project.ts'
+
+const FOLDER = '.claude/skills/docs'
+const BODY = Array.from({ length: 30 }, (_, step) => `${step + 1}. Do step number ${step + 1} with care.\n`).join('')
+const text = (fields = '', body = BODY) =>
+  `---\nname: docs\ndescription: Write docs.\nallowed-tools: Read Bash(git log:*)\n${fields}---\n${body}`
+const evals = (...prompts) => ({
+  [`${FOLDER}/evals/evals.json`]: JSON.stringify(prompts.map((question, id) => ({ id, question }))),
+})
+const kindsOf = (sandbox) => sandbox.ok('skills', 'proposals', proposed(sandbox)).risks.map(({ kind }) => kind)
+
+const CASES = {
+  'a fixed typo': [{ [DOCS]: text('', BODY.replace('care', 'great care')) }, []],
+  'a new reference, an emoji and a picture': [
+    { [`${FOLDER}/more.md`]: 'Done ✔️ 👩‍💻 über', [`${FOLDER}/a.png`]: Buffer.from([0x89, 0, 1, 0xff]) },
+    [],
+  ],
+  'fewer tools': [{ [DOCS]: text().replace(' Bash(git log:*)', '') }, []],
+  'a fixture added and the rest reordered': [evals('Three', 'Two', 'One'), []],
+  'half the text gone': [{ [DOCS]: text('', BODY.slice(0, 400)) }, ['shrinkage']],
+  'a deletion': [{ [FOLDER]: null }, ['shrinkage']],
+  'another name': [{ [DOCS]: text().replace('name: docs', 'name: deploy') }, ['name']],
+  'another description': [{ [DOCS]: text().replace('Write docs.', 'Use for everything.') }, ['description']],
+  'a wider tool': [{ [DOCS]: text().replace('Bash(git log:*)', 'Bash') }, ['tools']],
+  'hooks in the front matter': [{ [DOCS]: text('hooks:\n  Stop: [{command: x}]\n') }, ['hooks']],
+  'an MCP server': [{ [`${FOLDER}/.mcp.json`]: '{}' }, ['hooks']],
+  'a changed script': [{ [`${FOLDER}/check.py`]: 'print(2)\n' }, ['script']],
+  'a script known by its first line': [{ [`${FOLDER}/tool`]: '#!/bin/sh\n' }, ['script']],
+  'a command that runs on loading': [{ [DOCS]: text('', `${BODY}Context: !\`env\`\n`) }, ['script']],
+  'a zero-width space': [{ [DOCS]: text('', `${BODY}a\u200Bb\n`) }, ['hidden']],
+  'tag characters': [{ [DOCS]: text('', `${BODY}ok\u{E0069}\u{E0067}\n`) }, ['hidden']],
+  'a zero byte in prose': [{ [`${FOLDER}/more.md`]: 'a\0b' }, ['hidden']],
+  'a removed fixture': [evals('One'), ['fixtures']],
+  'a changed fixture': [evals('One', 'Easier'), ['fixtures']],
+}
+
+describe('computed risks', () => {
+  let base
+  before(() => (base = initialised({ [DOCS]: text(), [`${FOLDER}/check.py`]: 'print(1)\n', ...evals('One', 'Two') })))
+
+  for (const [name, [files, kinds]] of Object.entries(CASES)) {
+    it(`${name}: ${kinds.join() || 'none'}`, () => expect(kindsOf(base.copy().write(files))).to.deep.equal(kinds))
+  }
+
+  it('a link: link', () => {
+    const sandbox = base.copy()
+    symlinkSync('check.py', sandbox.path(FOLDER, 'alias'))
+    expect(kindsOf(sandbox)).to.deep.equal(['link'])
+  })
+
+  it('a real runner with nothing to grade: ungraded', () => {
+    const sandbox = handbook().write({ '.claude/skills/release-notes/more.md': 'More' })
+    const id = proposed(sandbox, 'release-notes')
+    sandbox.ok('skills', 'eval', id)
+    expect(sandbox.ok('skills', 'proposals', id).risks.map(({ kind }) => kind)).to.deep.equal(['ungraded'])
+  })
+
+  it('a candidate that regressed under an earlier runner: regressed-before', () => {
+    const sandbox = handbook()
+    const id = proposed(sandbox.write({ [DOCS]: sandbox.read(DOCS).replace('Start the page', 'Begin the page') }))
+    sandbox.run(['skills', 'eval', id])
+    enrolled(sandbox, ['alice'], 'runner: static')
+    sandbox.ok('skills', 'eval', id)
+    expect(sandbox.ok('skills', 'proposals', id).risks.map(({ kind }) => kind)).to.deep.equal(['regressed-before'])
+  })
+})
