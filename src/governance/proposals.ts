@@ -7,9 +7,10 @@ import { headIds, isCurrent, versionOf } from '../trust/chain.ts'
 import { shortfall, tallyPolicy } from '../trust/policies.ts'
 import { verifyReview } from '../trust/sources.ts'
 import { quorumFault, standingOf } from '../trust/standing.ts'
+import { lapseTime } from './lapse.ts'
 import type { Plan, Workspace } from './workspace.ts'
 
-export type State = 'pending' | 'approved' | 'applied' | 'rejected' | 'superseded' | 'stale'
+export type State = 'pending' | 'approved' | 'applied' | 'rejected' | 'superseded' | 'stale' | 'lapsed'
 
 type Optional = 'evidence' | 'riskLevel' | 'supersedes' | 'cleared' | 'target' | 'reason'
 export type Draft = Pick<Proposal, 'subject' | 'change' | 'digest' | 'content'> &
@@ -97,6 +98,7 @@ export function stateOf(workspace: Workspace, proposal: Proposal): State {
   const { proposals } = workspace.ledger.record(proposal.subject)
   if (!signed && proposals.some(({ supersedes }) => supersedes?.includes(proposal.id))) return 'superseded'
   if (!isCurrent(chain, proposal)) return 'stale'
+  if (!signed && lapseTime(workspace.ledger.record(proposal.subject), proposal) <= Date.now()) return 'lapsed'
   return signed && !progressOf(workspace, proposal).fault ? 'approved' : 'pending'
 }
 

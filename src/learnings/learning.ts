@@ -1,0 +1,105 @@
+// Where one learning stands, worked out from its receipts.
+import { lapseTime } from '../governance/lapse.ts'
+import { approvalsOf, openProposals, stateOf } from '../governance/proposals.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import { labelOf } from '../ledger/subjects.ts'
+import { timeOf } from '../trust/chain.ts'
+import { hasExpired, LessonSchema, type Lesson } from './lesson.ts'
+
+export const STATUSES = ['active', 'pending', 'expired', 'forked', 'damaged', 'rejected', 'deleted', 'lapsed'] as const
+export type Status = (typeof STATUSES)[number]
+
+export interface PendingChange {
+  proposal: string
+  change: 'add' | 'edit' | 'delete'
+  /** What it would say. Null for a deletion. */
+  lesson: Lesson | null
+  /** Null once someone has signed it. */
+  lapsesAt: string | null
+}
+
+/** Its lesson is the one in force or, if there is none, the one last proposed. */
+export interface Learning extends Lesson {
+  id: string
+  status: Status
+  pending: PendingChange | null
+  evidenceCount: number
+  /** Only what was inferred from corrections has one. It grows with the evidence. */
+  confidence?: number
+  createdAt: string
+  updatedAt: string
+}
+
+export const UNREADABLE: Lesson = {
+  kind: 'rule',
+  description: '(purged or missing)',
+  feedbackType: 'correct',
+  category: 'general',
+  source: 'cli',
+}
+
+export function lessonOf({ ledger }: Workspace, proposal: Proposal | undefined): Lesson | undefined {
+  return ledger.json(proposal?.content, LessonSchema)
+}
+
+/** What a quorum signed, if every receipt of the subject is sound. */
+export function signedLesson(workspace: Workspace, subject: string): Lesson | undefined {
+  const { heads } = workspace.chain(subject)
+  return heads.length === 1 && isSound(workspace, subject) ? lessonOf(workspace, heads[0]!.proposal) : undefined
+}
+
+function isSound(workspace: Workspace, subject: string): boolean {
+  return workspace.ledger.record(subject).faults.length + workspace.chain(subject).faults.length === 0
+}
+
+/** Null for a folder that holds no proposal, as a save that was cut short can leave. */
+export function readLearning(workspace: Workspace, subject: string): Learning | null {
+  const { proposals, evidence, receipts, faults } = workspace.ledger.record(subject)
+  if (proposals.length + faults.length === 0) return null
+  const { heads } = workspace.chain(subject)
+  const inForce = heads.find(({ proposal }) => proposal.content)?.proposal
+  const open = openProposals(workspace, subject).at(-1)
+  const lesson = lessonOf(workspace, inForce ?? (open?.content ? open : proposals.findLast(({ content }) => content)))
+  const createdAt = receipts[0]?.time ?? new Date(0).toISOString()
+  const times = [createdAt, ...heads.map(timeOf), ...[...evidence, ...proposals].map(({ time }) => time)]
+
+  function status(): Status {
+    if (!isSound(workspace, subject) || (inForce && !lesson)) return 'damaged'
+    if (heads.length > 1) return 'forked'
+    if (inForce) return 'active'
+    if (open) return 'pending'
+    const states = proposals.filter(({ digest }) => digest).map((proposal) => stateOf(workspace, proposal))
+    if (states.at(-1) === 'rejected') return 'rejected'
+    return heads.length === 0 && states.at(-1) === 'lapsed' ? 'lapsed' : 'deleted'
+  }
+
+  return {
+    id: labelOf(subject),
+    ...(lesson ?? UNREADABLE),
+    status: status(),
+    pending: open ? pendingChange(workspace, open, inForce !== undefined) : null,
+    evidenceCount: evidence.length,
+    confidence: lesson?.source === 'corrections' ? Number((1 - 1 / (evidence.length + 1)).toFixed(2)) : undefined,
+    createdAt,
+    updatedAt: times.toSorted().at(-1)!,
+  }
+}
+
+function pendingChange(workspace: Workspace, proposal: Proposal, inForce: boolean): PendingChange {
+  const lapses = new Date(lapseTime(workspace.ledger.record(proposal.subject), proposal))
+  return {
+    proposal: proposal.id,
+    change: proposal.content ? (inForce ? 'edit' : 'add') : 'delete',
+    lesson: lessonOf(workspace, proposal) ?? null,
+    lapsesAt: approvalsOf(workspace, proposal).length > 0 ? null : lapses.toJSON(),
+  }
+}
+
+/** What time alone has changed since a learning was read. */
+export function asOfNow(learning: Learning): Learning {
+  const { pending, status } = learning
+  if (pending?.lapsesAt && Date.parse(pending.lapsesAt) <= Date.now())
+    return asOfNow({ ...learning, pending: null, status: status === 'pending' ? 'lapsed' : status })
+  return status === 'active' && hasExpired(learning) ? { ...learning, status: 'expired' } : learning
+}

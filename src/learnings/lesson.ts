@@ -1,0 +1,58 @@
+// What a learning says. This is the blob that a person signs.
+import * as v from 'valibot'
+import { hiddenCharacters } from '../system/hidden.ts'
+import { LIMITS } from '../system/limits.ts'
+
+export const FEEDBACK_TYPES = ['correct', 'incorrect', 'ignore'] as const
+export const LESSON_KINDS = ['rule', 'expert', 'preference', 'memory'] as const
+export const SOURCES = ['cli', 'api', 'mcp', 'comment', 'prompt', 'corrections', 'run', 'import', 'file'] as const
+export const TOPICS = ['worked', 'failed', 'convention', 'recommendation'] as const
+
+export type FeedbackType = (typeof FEEDBACK_TYPES)[number]
+export type Topic = (typeof TOPICS)[number]
+
+// Anyone can write a blob, so what was checked when it was taught is checked again when it is read.
+const Line = v.pipe(
+  v.string(),
+  v.nonEmpty(),
+  v.check((text) => characters(text) <= LIMITS.learningCharacters),
+  v.check((text) => !text.includes('\n') && hiddenCharacters(text).length === 0),
+)
+
+export const LessonSchema = v.object({
+  kind: v.picklist(LESSON_KINDS),
+  description: Line,
+  /** `correct` is a rule to follow. The other two are findings that must not be raised again. */
+  feedbackType: v.picklist(FEEDBACK_TYPES),
+  category: Line,
+  /** The code or finding that it is about, as text. It is never run. */
+  pattern: v.optional(Line),
+  pathPattern: v.optional(v.pipe(Line, v.check(hasFewWildcards))),
+  source: v.picklist(SOURCES),
+  /** The last day, in UTC, on which it is served. */
+  expires: v.optional(v.pipe(v.string(), v.isoDate())),
+  /** Of memory: the minute of the run that it came from, and what it tells of that run. */
+  section: v.optional(v.object({ date: v.pipe(v.string(), v.isoDateTime()), topic: v.picklist(TOPICS) })),
+})
+export type Lesson = v.InferOutput<typeof LessonSchema>
+
+export function characters(text: string): number {
+  return [...text].length
+}
+
+/** Each wildcard multiplies the time that a failing match takes. */
+export function hasFewWildcards(pattern: string): boolean {
+  return (pattern.match(/\*+|\{/g)?.length ?? 0) <= LIMITS.patternWildcards
+}
+
+export function isSuppression({ feedbackType }: Pick<Lesson, 'feedbackType'>): boolean {
+  return feedbackType !== 'correct'
+}
+
+export function hasExpired({ expires }: Pick<Lesson, 'expires'>): boolean {
+  return expires !== undefined && expires < new Date().toISOString().slice(0, 10)
+}
+
+export function subjectOf(id: string): string {
+  return `learnings/${id.slice('learning_'.length)}`
+}

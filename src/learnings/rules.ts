@@ -1,0 +1,80 @@
+import type { Assessment, Rules } from '../governance/rules.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import { byId } from '../ledger/record.ts'
+import { labelOf } from '../ledger/subjects.ts'
+import { plural } from '../system/text.ts'
+import { statementOf } from './block.ts'
+import { listLearnings } from './catalogue.ts'
+import { lessonOf, type Learning } from './learning.ts'
+import { isSuppression, type Lesson } from './lesson.ts'
+import { Neighbours } from './likeness.ts'
+import { evidenceOf } from './show.ts'
+import { markChanged } from './stamp.ts'
+
+const MOST_NOTES = 3
+const neighbourhoods = new WeakMap<Workspace, Promise<Neighbours<Learning>>>()
+
+export const learningRules: Rules = {
+  async assess(workspace, proposal): Promise<Assessment> {
+    const after = lessonOf(workspace, proposal)
+    const { versions } = workspace.chain(proposal.subject)
+    const befores = proposal.parents.map((id) => lessonOf(workspace, byId(versions, id)?.proposal))
+    const path = labelOf(proposal.subject)
+    const unreadable = proposal.content !== null && !after
+    return {
+      changes: (befores.length > 0 ? befores : [undefined]).map((before) => ({
+        path,
+        before: before && sheetOf(before),
+        after: after && sheetOf(after),
+      })),
+      blockers: unreadable ? [{ reason: 'its text is missing, edited or malformed', next: 'craik verify' }] : [],
+      notes: [
+        ...(after ? await likenessNotes(workspace, path, after) : []),
+        ...(after && befores.length === 1 && !befores[0] ? ['It was deleted before.'] : []),
+        ...(befores.length > 1 ? ['It was decided twice, apart. This ends the fork.'] : []),
+        ...laterEvidence(workspace, proposal),
+      ],
+    }
+  },
+
+  async takeEffect(workspace) {
+    markChanged(workspace.repo)
+  },
+}
+
+/** Everything that is signed, for a diff: the sentence that agents get, and then the rest. */
+function sheetOf(lesson: Lesson): Buffer {
+  const { kind, feedbackType, category, source, section } = lesson
+  const facts = [kind, feedbackType, category, `from ${source}`, section?.date].filter(Boolean)
+  return Buffer.from(`${isSuppression(lesson) ? 'Do not flag: ' : ''}${statementOf(lesson)}\n${facts.join(', ')}\n`)
+}
+
+function neighboursIn(workspace: Workspace): Promise<Neighbours<Learning>> {
+  const known = neighbourhoods.get(workspace) ?? listLearnings(workspace).then((all) => new Neighbours(all))
+  neighbourhoods.set(workspace, known)
+  return known
+}
+
+async function likenessNotes(workspace: Workspace, id: string, lesson: Lesson): Promise<string[]> {
+  if (lesson.kind === 'memory') return []
+  const neighbours = await neighboursIn(workspace)
+  const notes = (verb: string, others: Learning[]): string[] =>
+    others
+      .filter((other) => other.id !== id)
+      .slice(0, MOST_NOTES)
+      .map((other) => `${verb} ${other.id} (${other.status}): ${other.description}`)
+  return [
+    ...notes('May contradict', neighbours.contradictionsOf(lesson)),
+    ...notes('Repeats', lesson.kind === 'expert' ? [] : neighbours.duplicatesOf(lesson)),
+  ]
+}
+
+export const MORE_EVIDENCE = 'More evidence'
+
+function laterEvidence(workspace: Workspace, proposal: Proposal): string[] {
+  const later = evidenceOf(workspace, proposal.subject).filter(
+    ({ id, time }) => time > proposal.time && !proposal.evidence.includes(id),
+  )
+  return later.length > 0 ? [`${MORE_EVIDENCE} (${plural(later.length, 'item')}): ${later.at(-1)!.summary}`] : []
+}

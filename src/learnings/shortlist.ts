@@ -1,0 +1,43 @@
+// What `context` chooses from. It is a cache that anyone can forge, so it decides only what is worth verifying.
+import type { Workspace } from '../governance/workspace.ts'
+import { openIndex, saveCache } from '../system/local-store.ts'
+import { itemOf, type Item } from './block.ts'
+import type { Learning } from './learning.ts'
+import { PersonalWorkspace } from './personal.ts'
+import { learningsStamp } from './stamp.ts'
+
+/** Pending learnings that the policy lets be served. An unreviewed edit never displaces what was signed. */
+export function isProvisional(workspace: Workspace, { status, kind }: Learning): boolean {
+  return status === 'pending' && kind !== 'expert' && workspace.policy.provisionalLearnings
+}
+
+export function itemFor(workspace: Workspace, learning: Learning): Item {
+  const marks = { unreviewed: learning.status === 'pending', personal: workspace instanceof PersonalWorkspace }
+  return itemOf(learning.id, learning, marks)
+}
+
+/** All that could be served, best first: signed before unreviewed, then by heading, evidence and age. */
+export async function shortlistOf(workspace: Workspace): Promise<Item[]> {
+  const stamp = learningsStamp(workspace.repo)
+  // Learnings expire by the day.
+  const basis = [stamp, workspace.policy.id, new Date().toISOString().slice(0, 10)].join()
+  const cache = await openIndex(workspace.repo, 'learnings-shortlist-1', { basis: '', items: [] as Item[] })
+  if (stamp && cache.data.basis === basis) return cache.data.items
+
+  const all = await (await import('./catalogue.ts')).allLearnings(workspace)
+  const items = all
+    .filter((each) => each.status === 'active' || isProvisional(workspace, each))
+    .map((learning) => ({ learning, item: itemFor(workspace, learning) }))
+    .toSorted(
+      (a, b) =>
+        Number(a.learning.status === 'pending') - Number(b.learning.status === 'pending') ||
+        Number(a.item.heading === 4) - Number(b.item.heading === 4) ||
+        Number(b.item.heading === 0) - Number(a.item.heading === 0) ||
+        b.learning.evidenceCount - a.learning.evidenceCount,
+    )
+    .map(({ item }) => item)
+  cache.data = { basis, items }
+  // Damage can be mended where no stamp would show it.
+  if (stamp && !all.some(({ status }) => status === 'damaged')) await saveCache(cache)
+  return items
+}

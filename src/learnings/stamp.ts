@@ -1,0 +1,23 @@
+// The hook on every tool call reads this, so it imports nothing that takes time to load.
+import { existsSync, statSync, utimesSync } from 'node:fs'
+import type { Repo } from '../system/repo.ts'
+
+const CLOCK_TICK_MS = 2000
+const FOLDERS = ['learnings', 'signatures', 'policy']
+
+/**
+ * Changes whenever what is served may have: a new learning is a new folder, and any other change needs a new signature,
+ * however it arrives. Undefined while the last change is too fresh to tell from the next.
+ */
+export function learningsStamp({ store }: Pick<Repo, 'store'>): string | undefined {
+  const stats = FOLDERS.map((folder) => statSync(`${store}/ledger/${folder}`, { throwIfNoEntry: false }))
+  if (stats.some((each) => each && Date.now() - each.ctimeMs < CLOCK_TICK_MS)) return undefined
+  return stats.map((each) => each && `${each.ino}:${each.ctimeMs}`).join()
+}
+
+/** Makes the stamp show a change inside one learning's folder too. */
+export function markChanged({ store }: Repo): void {
+  const now = new Date()
+  const folder = `${store}/ledger/learnings`
+  if (existsSync(folder)) utimesSync(folder, now, now)
+}

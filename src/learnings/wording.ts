@@ -1,0 +1,78 @@
+// Turns what a caller gave into a lesson, or refuses it.
+import { isAbsolute } from 'node:path'
+import * as v from 'valibot'
+import type { Workspace } from '../governance/workspace.ts'
+import { CraikError } from '../system/errors.ts'
+import { hiddenCharacters, revealHidden } from '../system/hidden.ts'
+import { LIMITS } from '../system/limits.ts'
+import { pathWithin } from '../system/repo.ts'
+import { categoryOf } from './category.ts'
+import { characters, hasFewWildcards, LessonSchema, type Lesson } from './lesson.ts'
+
+export type Wording = Pick<Lesson, 'description' | 'source'> & Partial<Lesson>
+
+const AGAIN = 'correct it, then run the command again'
+
+/** Redacted, so that it compares equal to what is stored. */
+export async function lessonFrom(workspace: Workspace, given: Wording): Promise<Lesson> {
+  const redactor = await workspace.redactor()
+  // Redaction sees the line breaks that mark a private key, and its markers may be longer than what they replace.
+  const line = (text: string | undefined, label: string): string | undefined =>
+    (text && oneLine(text, label) && oneLine(redactor.text(text), `${label}, once redacted,`)) || undefined
+  const description = line(given.description, 'The description')
+  if (!description) throw new CraikError('bad-input', 'A learning needs a description.', "craik learn 'A short rule'")
+  const parsed = v.safeParse(LessonSchema, {
+    kind: given.kind ?? 'rule',
+    description,
+    feedbackType: given.feedbackType ?? 'correct',
+    category: line(given.category, 'The category')?.toLowerCase() ?? categoryOf(description),
+    pattern: line(given.pattern, 'The pattern'),
+    pathPattern: line(pathPatternFrom(workspace, given.pathPattern), 'The path pattern'),
+    source: given.source,
+    expires: given.expires ? dayFrom(given.expires) : undefined,
+    section: given.section,
+  })
+  if (parsed.success) return parsed.output
+  const [issue] = parsed.issues
+  throw new CraikError('bad-input', `The ${v.getDotPath(issue)} is not valid. ${issue.message}.`, AGAIN)
+}
+
+export function squeezed(text: string): string {
+  return text.normalize().replaceAll(/\s+/g, ' ').trim()
+}
+
+function oneLine(text: string, label: string): string {
+  const line = squeezed(text)
+  const length = characters(line)
+  if (length > LIMITS.learningCharacters) {
+    const message = `${label} has ${length} characters, over the limit of ${LIMITS.learningCharacters}.`
+    throw new CraikError('too-large', message, 'shorten it, or split it into several learnings')
+  }
+  const [hidden] = hiddenCharacters(line)
+  if (!hidden) return line
+  throw new CraikError('bad-input', `${label} holds ${revealHidden(hidden)}, which a reviewer could not see.`, AGAIN)
+}
+
+function pathPatternFrom({ repo }: Workspace, given = ''): string | undefined {
+  const typed = given.trim()
+  const inside = isAbsolute(typed) ? (pathWithin(repo.root, typed) ?? typed.slice(1)) : typed
+  const pattern = inside.replaceAll('\\', '/').replace(/^(?:\.(?:\/|$))+/, '')
+  const refuse = (why: string): never => {
+    throw new CraikError(
+      'bad-input',
+      `The path pattern ${why}.`,
+      "write it from the repository's root, as 'src/api/**'",
+    )
+  }
+  if (pattern.split('/').includes('..')) refuse('leaves the repository')
+  if (pattern.startsWith('!')) refuse('starts with "!", and must name the files that it applies to')
+  if (!hasFewWildcards(pattern)) refuse(`has more than the limit of ${LIMITS.patternWildcards} wildcards`)
+  return /^(?:\*\*?|\*\*\/\*)?$/.test(pattern) ? undefined : pattern
+}
+
+function dayFrom(text: string): string {
+  const [, year, month = '', date = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:$|[T ])/i.exec(text.trim()) ?? []
+  const day = `${year}-${month.padStart(2, '0')}-${date.padStart(2, '0')}`
+  if (new Date(day).toJSON()?.startsWith(day)) return day
+  throw new CraikError('bad-input', `"${text}" is not a date with its year first.`, 'write it as 2031-01-31')
+}
