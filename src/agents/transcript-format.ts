@@ -18,8 +18,9 @@ export type Happening =
   | Load
   | { kind: 'prompt'; text: string; midTurn?: boolean }
   | { kind: 'reply'; text: string }
-  | { kind: 'call'; id: string; tool: string; command?: string }
-  /** `exited` if a command ran to its end, so that `failed` is its own verdict. */
+  /** `checks` are those whose verdict will be the command's exit code. */
+  | { kind: 'call'; id: string; tool: string; command?: string; checks: string[] }
+  /** `exited` if a check ran to its end, so that `failed` is its own verdict. */
   | { kind: 'result'; id: string; failed: boolean; exited: boolean; text: string }
   /** A later one with the same key replaces it. */
   | { kind: 'usage'; key: string; input: number; output: number }

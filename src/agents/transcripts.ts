@@ -1,5 +1,4 @@
 import { linesOf } from '../system/lines.ts'
-import { decode } from '../system/text.ts'
 import { claudeTranscripts } from './claude/transcript.ts'
 import { codexTranscripts } from './codex/transcript.ts'
 import type { Detail, LineReader, Opening, TranscriptEvent, TranscriptFormat } from './transcript-format.ts'
@@ -58,7 +57,7 @@ export function* eventsOf(
 
 function parseLine(bytes: Buffer): object | undefined {
   try {
-    return Object(JSON.parse(decode(bytes)))
+    return Object(JSON.parse(bytes.toString().trimStart()))
   } catch {
     return undefined
   }

@@ -16,16 +16,25 @@ export interface Figures extends Counts {
   invocations: number
   /** Failed, of the uses whose outcome is known. */
   failureRate: number | null
-  failingSignals: { name: string; count: number }[]
-  lastUsed: string | null
+}
+
+type Failing = { name: string; count: number }[]
+
+export interface VersionUsage extends Figures {
+  version: number | null
+  mark?: Mark
+  /** Only when one skill is asked for. */
+  failingSignals?: Failing
 }
 
 export interface SkillUsage extends Figures {
   skill: string
   governed: boolean
   liveVersion: number | null
+  lastUsed: string | null
+  failingSignals: Failing
   /** Newest first, then the uses that belong to no version. */
-  versions: (Figures & { version: number | null; receipt: string | null; mark?: Mark })[]
+  versions: VersionUsage[]
   comparison: Comparison | null
   /** Only when one skill is asked for. */
   latest?: TelemetryRecord[]
@@ -62,39 +71,45 @@ export async function usageOfOne(workspace: Workspace, typed: string): Promise<U
   const totals = await readTotals(repo, name)
   const isAsked = ({ version }: Pick<Tally, 'version'>): boolean => !found?.version || version === Number(found.version)
   const latest = latestTelemetry(repo, name).filter(isAsked).slice(0, LATEST_RECORDS)
-  const item = { ...usageOf(workspace, name, facts || undefined, totals.get(name)?.filter(isAsked) ?? []), latest }
+  const tallies = totals.get(name)?.filter(isAsked) ?? []
+  const versions = tallies.map((tally) => ({ ...versionUsage(tally), failingSignals: commonestFailing([tally]) }))
+  const item = { ...usageOf(workspace, name, facts || undefined, tallies), versions, latest }
   return { items: [item], total: 1, unused: unusedSkills(facts ? [facts] : [], totals) }
 }
 
 function usageOf({ repo }: Workspace, skill: string, facts: SkillFacts | undefined, tallies: Tally[]): SkillUsage {
-  const versions = tallies
-    .toSorted((a, b) => (b.version ?? 0) - (a.version ?? 0) || compareText(a.mark ?? '', b.mark ?? ''))
-    .map((tally) => ({ version: tally.version, receipt: tally.receipt, mark: tally.mark, ...figuresOf([tally]) }))
-  return {
-    skill,
+  return Object.assign({ skill }, figuresOf(sumOf(tallies)), {
     governed: Boolean(facts?.heads.length),
     liveVersion: (facts && liveHead(facts)?.number) ?? null,
-    ...figuresOf(tallies),
-    versions,
+    lastUsed: tallies.reduce((last, { lastUsed }) => (lastUsed > last ? lastUsed : last), '') || null,
+    failingSignals: commonestFailing(tallies),
+    versions: tallies.map(versionUsage),
     comparison: (facts && compareVersions(repo, facts, tallies)) ?? null,
+  })
+}
+
+function versionUsage(tally: Tally): VersionUsage {
+  return Object.assign({ version: tally.version, mark: tally.mark }, figuresOf(tally))
+}
+
+function figuresOf(counts: Counts): Figures {
+  const { succeeded, failed, partial, unknown } = counts
+  const known = judged(counts)
+  return {
+    invocations: known + unknown,
+    succeeded,
+    failed,
+    partial,
+    unknown,
+    failureRate: known > 0 ? failed / known : null,
   }
 }
 
-function figuresOf(tallies: Tally[]): Figures {
-  const counts = sumOf(tallies)
-  const failing = new Map<string, number>()
-  let lastUsed = ''
-  for (const tally of tallies) {
-    for (const [name, count] of tally.failing) failing.set(name, (failing.get(name) ?? 0) + count)
-    if (tally.lastUsed > lastUsed) lastUsed = tally.lastUsed
-  }
-  return {
-    invocations: judged(counts) + counts.unknown,
-    ...counts,
-    failureRate: judged(counts) > 0 ? counts.failed / judged(counts) : null,
-    failingSignals: Array.from(failing, ([name, count]) => ({ name, count }))
-      .toSorted((a, b) => b.count - a.count || compareText(a.name, b.name))
-      .slice(0, COMMONEST_SIGNALS),
-    lastUsed: lastUsed || null,
-  }
+function commonestFailing(tallies: Tally[]): Failing {
+  const counts = new Map<string, number>()
+  for (const { failing } of tallies)
+    for (const name in failing) counts.set(name, (counts.get(name) ?? 0) + failing[name]!)
+  return Array.from(counts.keys(), (name) => ({ name, count: counts.get(name)! }))
+    .toSorted((a, b) => b.count - a.count || compareText(a.name, b.name))
+    .slice(0, COMMONEST_SIGNALS)
 }

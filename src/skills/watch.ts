@@ -40,8 +40,12 @@ export function compareVersions(repo: Repo, facts: SkillFacts, tallies: Tally[])
   return comparison.regressed ? { ...comparison, next: rollbackCommand(repo, facts.name, comparison, now) } : comparison
 }
 
-export function describeRate({ succeeded, judged, rate, interval }: SuccessRate): string {
-  return `${succeeded} of ${judged} (${Math.round(rate * 100)}%, likely ${Math.round(interval[0] * 100)} to ${Math.round(interval[1] * 100)}%)`
+export function describeInterval({ interval: [low, high] }: SuccessRate): string {
+  return `${Math.round(low * 100)} to ${Math.round(high * 100)}%`
+}
+
+function describeRate(rate: SuccessRate): string {
+  return `${rate.succeeded} of ${rate.judged} (${Math.round(rate.rate * 100)}%, likely ${describeInterval(rate)})`
 }
 
 export function describeComparison(name: string, { before, live, regressed }: Comparison): string {

@@ -2,9 +2,12 @@ import { closeSync, openSync, readSync } from 'node:fs'
 import { sha256 } from './hash.ts'
 import { LIMITS } from './limits.ts'
 
-const CHUNK_BYTES = 128 * 1024
+const CHUNK_BYTES = 64 * 1024
 const MARK_BYTES = 256
 const LINE_FEED = 10
+
+// A buffer for each of thousands of files would keep the garbage collector busy.
+const spareBuffers: Buffer[] = []
 
 export interface Line {
   /** Valid only until the next line is asked for. Cut short if the line is over the limit. */
@@ -17,8 +20,8 @@ export interface Line {
 /** The lines of a file from a byte offset on, not decoded, in memory bounded by the longest. */
 export function* linesOf(path: string, from = 0): Generator<Line> {
   const file = openSync(path, 'r')
+  let buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK_BYTES)
   try {
-    let buffer = Buffer.allocUnsafe(CHUNK_BYTES)
     let held = 0
     let start = from
     for (let position = from; ;) {
@@ -26,7 +29,7 @@ export function* linesOf(path: string, from = 0): Generator<Line> {
         if (held < LIMITS.lineBytes) buffer = Buffer.concat([buffer], held * 2)
         else held -= CHUNK_BYTES
       }
-      const count = readSync(file, buffer, held, buffer.length - held, position)
+      const count = readSync(file, buffer, held, Math.min(buffer.length - held, CHUNK_BYTES), position)
       if (count === 0) break
       position += count
       const filled = buffer.subarray(0, held + count)
@@ -42,6 +45,7 @@ export function* linesOf(path: string, from = 0): Generator<Line> {
     }
     if (held > 0) yield { bytes: buffer.subarray(0, held), start, next: undefined }
   } finally {
+    spareBuffers.push(buffer)
     closeSync(file)
   }
 }

@@ -3,13 +3,15 @@ import {
   closeSync,
   existsSync,
   fstatSync,
-  fsyncSync,
+  fsync,
   openSync,
   readdirSync,
   readSync,
   statSync,
 } from 'node:fs'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
+import pMap from 'p-map'
 import { unlessMissing } from '../system/errors.ts'
 import { groupBy } from '../system/group.ts'
 import { sha256 } from '../system/hash.ts'
@@ -23,6 +25,7 @@ const EXTENSION = '.jsonl'
 const SOURCE = Buffer.from('source":')
 const TIME = /"time":"([^"]*)"/
 const LATEST_BYTES = 128 * 1024
+const LOGS_AT_ONCE = 16
 const RECORDS_A_WRITE = 10_000
 // Lower case only, since file systems may fold case, and none of the device names that Windows keeps.
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}$/
@@ -49,30 +52,26 @@ export async function appendTelemetry(
   const texts = await redactor.deep(records.map(({ task, signals, evidence }) => ({ task, signals, evidence })))
   const redacted = records.map((record, index) => ({ ...record, ...texts[index] }))
   const bySkill = groupBy(redacted, ({ skill }) => skill)
-  for (const [skill, ofSkill] of bySkill) {
-    const path = join(localFolder(mainCheckout(repo), FOLDER), logName(skill))
-    for (let start = 0; start < ofSkill.length; start += RECORDS_A_WRITE) {
-      appendLines(
-        path,
-        ofSkill
-          .slice(start, start + RECORDS_A_WRITE)
-          .map((record) => `${JSON.stringify(record)}\n`)
-          .join(''),
-      )
-    }
-  }
+  const folder = localFolder(mainCheckout(repo), FOLDER)
+  await pMap(bySkill, ([skill, ofSkill]) => appendRecords(join(folder, logName(skill)), ofSkill), {
+    concurrency: LOGS_AT_ONCE,
+  })
   return redacted
 }
 
-/** One write in append mode, which the system never interleaves with another's, so writers need no lock. */
-function appendLines(path: string, lines: string): void {
+/** Each write is whole lines in append mode, which the system never interleaves with another's: writers need no lock. */
+async function appendRecords(path: string, records: TelemetryRecord[]): Promise<void> {
   const file = openSync(path, 'a+')
   try {
     const last = Buffer.from('\n')
     readSync(file, last, 0, 1, Math.max(fstatSync(file).size - 1, 0))
-    // A crash may have torn the last line, which must not swallow this one.
-    appendFileSync(file, last.toString() === '\n' ? lines : `\n${lines}`)
-    fsyncSync(file)
+    // A crash may have torn the last line, which must not swallow the next.
+    if (last.toString() !== '\n') appendFileSync(file, '\n')
+    for (let start = 0; start < records.length; start += RECORDS_A_WRITE) {
+      const lines = records.slice(start, start + RECORDS_A_WRITE).map((record) => `${JSON.stringify(record)}\n`)
+      appendFileSync(file, lines.join(''))
+    }
+    await promisify(fsync)(file)
   } finally {
     closeSync(file)
   }

@@ -1,4 +1,5 @@
-import { OUTCOMES, type Outcome, type TelemetryRecord } from './record.ts'
+import { compareText } from '../system/text.ts'
+import { type Outcome, type TelemetryRecord } from './record.ts'
 
 export type Counts = Record<Outcome, number>
 
@@ -10,29 +11,38 @@ export interface Tally extends Counts, Pick<TelemetryRecord, 'version' | 'receip
   mark?: Mark
   lastUsed: string
   /** How often each signal failed. */
-  failing: [name: string, count: number][]
+  failing: Record<string, number>
 }
 
-/** Adds records to the tallies of their skill. */
+/** Adds records to the tallies of their skill, and gives those newest version first. */
 export function tallyUp(tallies: Tally[], records: Iterable<TelemetryRecord>): Tally[] {
-  const open = new Map(tallies.map((tally) => [keyOf(tally), { tally: { ...tally }, failing: new Map(tally.failing) }]))
+  const open = new Map(
+    tallies.map((tally) => [keyOf(tally), { tally: { ...tally }, failing: new Map(Object.entries(tally.failing)) }]),
+  )
   for (const record of records) {
     const group = { version: record.version, receipt: record.receipt, mark: markOf(record) }
     const key = keyOf(group)
     if (!open.has(key))
-      open.set(key, { tally: { ...group, ...sumOf([]), lastUsed: '', failing: [] }, failing: new Map() })
+      open.set(key, { tally: { ...group, ...sumOf([]), lastUsed: '', failing: {} }, failing: new Map() })
     const { tally, failing } = open.get(key)!
     tally[record.outcome]++
     if (record.time > tally.lastUsed) tally.lastUsed = record.time
     for (const { name, status } of record.signals)
       if (status === 'failed') failing.set(name, (failing.get(name) ?? 0) + 1)
   }
-  return [...open.values()].map(({ tally, failing }) => ({ ...tally, failing: [...failing] }))
+  return [...open.values()]
+    .map(({ tally, failing }) => ({ ...tally, failing: Object.fromEntries(failing) }))
+    .toSorted((a, b) => (b.version ?? 0) - (a.version ?? 0) || compareText(keyOf(a), keyOf(b)))
 }
 
 export function sumOf(all: Counts[]): Counts {
   const sum = { succeeded: 0, failed: 0, partial: 0, unknown: 0 }
-  for (const counts of all) for (const outcome of OUTCOMES) sum[outcome] += counts[outcome]
+  for (const { succeeded, failed, partial, unknown } of all) {
+    sum.succeeded += succeeded
+    sum.failed += failed
+    sum.partial += partial
+    sum.unknown += unknown
+  }
   return sum
 }
 

@@ -8,7 +8,7 @@ import { currentRecords, logName, logNames, parseRecord, telemetryFolder } from 
 import type { TelemetryRecord } from './record.ts'
 import { tallyUp, type Tally } from './tally.ts'
 
-const INDEX = 'telemetry-totals-1'
+const INDEX = 'telemetry-totals-2'
 
 interface Row {
   log: string

@@ -1,6 +1,5 @@
 import type { Load, TranscriptEvent } from '../agents/transcript-format.ts'
 import { firstFew, plural } from '../system/text.ts'
-import { checksIn } from './checks.ts'
 import type { Outcome, Signal, TelemetryRecord } from './record.ts'
 
 export const CORRECTION = 'user-correction'
@@ -33,7 +32,7 @@ export class Use {
     if (event.kind === 'usage') this.#usage.set(event.key, event)
     if (event.kind === 'interruption') this.#interrupted = true
     if (event.kind !== 'result') return
-    const checks = event.exited && call?.command ? checksIn(call.command) : []
+    const checks = event.exited && call ? call.checks : []
     // Which part of `build && test` failed is not known, and the last is the one that is run again.
     for (const check of event.failed ? checks.slice(-1) : checks) this.#checks.set(check, !event.failed)
     if (event.failed && checks.length === 0) this.#errors.set(event.id, call?.tool ?? 'a tool')

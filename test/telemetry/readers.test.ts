@@ -7,7 +7,7 @@ import { digestOfRun, promptsOf } from '../../src/agents/run-digest.ts'
 import { openTranscript } from '../../src/agents/transcripts.ts'
 import { LIMITS } from '../../src/system/limits.ts'
 import { linesOf } from '../../src/system/lines.ts'
-import { checksIn } from '../../src/telemetry/checks.ts'
+import { checksIn } from '../../src/agents/checks.ts'
 import { isCorrection } from '../../src/telemetry/corrections.ts'
 import { scanUses } from '../../src/telemetry/scan.ts'
 import { freshFolder } from '../support/sandbox.ts'
@@ -216,7 +216,7 @@ describe('the lines of a file', () => {
   const read = () => Array.from(linesOf(path), ({ bytes, start }) => [bytes.length, start])
 
   it('are found wherever a chunk ends', () => {
-    const lengths = fc.array(fc.oneof(fc.nat(3), fc.nat(300_000), fc.constantFrom(131_071, 131_072)), { maxLength: 6 })
+    const lengths = fc.array(fc.oneof(fc.nat(3), fc.nat(300_000), fc.constantFrom(65_535, 65_536)), { maxLength: 6 })
     const holds = fc.property(lengths, (all) => {
       writeFileSync(path, all.map((length) => `${'x'.repeat(length)}\n`).join('') + 'end')
       let start = 0

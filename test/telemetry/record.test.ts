@@ -61,7 +61,7 @@ describe('skills record', () => {
     })
     expect(items[0].failingSignals).to.deep.equal([{ name: 'link-check', count: 1 }])
     expect(sandbox.run(['skills', 'telemetry', 'docs']).stdout)
-      .to.match(/docs@1 +5 +2 +1 +1 +1 +25% +link-check/)
+      .to.match(/docs@1 +5 +2 +1 +1 +1 +25% +1 link-check/)
       .and.contain(record.id.slice(0, 22))
     expect(sandbox.git('status', '--porcelain')).to.equal('')
   })

@@ -53,7 +53,7 @@ describe('totals', () => {
         const tallies = (await readTotals(repo, n % 2 ? 'docs' : undefined)).get('docs') ?? []
         const count = (wanted) => readTelemetry(repo, 'docs').filter((record) => record.outcome === wanted).length
         expect(sumOf(tallies)).to.deep.equal(Object.fromEntries(OUTCOMES.map((each) => [each, count(each)])))
-        expect(tallies[0]?.failing[0]?.[1] ?? 0).to.equal(count('failed'))
+        expect(tallies[0]?.failing.lint ?? 0).to.equal(count('failed'))
       }
     })
     await fc.assert(holds, { seed: 3, numRuns: 40 })

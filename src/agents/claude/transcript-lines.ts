@@ -1,3 +1,4 @@
+import { checksIn } from '../checks.ts'
 import { skillAt, textsOf, type Detail, type Happening, type LineReader } from '../transcript-format.ts'
 import { isLoadedFrom } from './loaded-text.ts'
 
@@ -39,9 +40,9 @@ const INTERRUPTED = /^\[Request interrupted by user|^The user doesn't want to pr
 const NOT_TYPED = /^<(?:task-notification|system-reminder|local-command-\w+|bash-\w+|ide_\w+|teammate-message)[ >]/
 
 export class ClaudeLines implements LineReader {
-  /** Calls that have no result yet. */
+  /** The calls whose results matter even when they are no errors, until those come. */
   readonly #skills = new Map<string, string>()
-  readonly #commands = new Set<string>()
+  readonly #checks = new Set<string>()
 
   skips(raw: string, detail: Detail): boolean {
     const match = FIRST_TYPE.exec(raw)
@@ -51,7 +52,7 @@ export class ClaudeLines implements LineReader {
     if (type === 'message' || type === 'assistant') return detail === 'prompts-and-loads' && !raw.includes('Skill"')
     if (type !== 'user') return BOOKKEEPING.has(type)
     if (detail === 'everything' || this.#skills.size > 0 || !raw.includes('"tool_result"')) return false
-    return detail === 'prompts-and-loads' || (this.#commands.size === 0 && !/is_error": ?true/.test(raw))
+    return detail === 'prompts-and-loads' || (this.#checks.size === 0 && !/is_error": ?true/.test(raw))
   }
 
   read(line: ClaudeLine): Happening[] | undefined {
@@ -68,9 +69,10 @@ export class ClaudeLines implements LineReader {
       if (type === 'text' && text) return [{ kind: 'reply', text: String(text) }]
       if (type !== 'tool_use') return []
       if (name === 'Skill') this.#skills.set(id, String(input?.skill ?? input?.command ?? '').replace(/^\//, ''))
-      const isShell = (name === 'Bash' || name === 'PowerShell') && !input?.run_in_background
-      if (isShell) this.#commands.add(id)
-      return [{ kind: 'call', id, tool: String(name), command: isShell ? String(input?.command) : undefined }]
+      const command = name === 'Bash' || name === 'PowerShell' ? String(input?.command) : undefined
+      const checks = command && !input?.run_in_background ? checksIn(command) : []
+      if (checks.length > 0) this.#checks.add(id)
+      return [{ kind: 'call', id, tool: String(name), command, checks }]
     })
     const { id, usage } = line.message ?? {}
     if (!usage) return happenings
@@ -84,7 +86,7 @@ export class ClaudeLines implements LineReader {
     const text = textsOf(content).join('\n')
     const name = this.#skills.get(id)
     this.#skills.delete(id)
-    const ranToEnd = this.#commands.delete(id) && !line.toolUseResult?.backgroundTaskId
+    const ranToEnd = this.#checks.delete(id) && !line.toolUseResult?.backgroundTaskId
     if (failed && name) return [{ kind: 'load', key: `${keyOf(line)}:${id}`, name, failed }]
     if (failed && INTERRUPTED.test(text)) return [{ kind: 'interruption' }]
     return [{ kind: 'result', id, failed, exited: ranToEnd && (!failed || text.startsWith('Exit code')), text }]

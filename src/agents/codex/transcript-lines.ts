@@ -1,3 +1,4 @@
+import { checksIn } from '../checks.ts'
 import {
   comparable,
   skillAt,
@@ -35,17 +36,20 @@ export interface CodexLine {
 }
 
 const BOOKKEEPING = new Set(['session_meta', 'turn_context', 'world_state', 'compacted', 'token_usage_record'])
-const TYPES = /^\{[^{]*?"type": ?"(\w+)", ?"payload": ?\{(?:"type": ?"(\w+)")?/
+const TYPES = /"type": ?"(\w+)", ?"payload": ?\{(?:"type": ?"(\w+)")?/
 const INJECTED = /^(?:<\/?[a-z_]+[ >]|# AGENTS\.md instructions)/
 const SKILL = /^<skill>\n<name>.*<\/name>\n<path>(.+)[\\/][^\\/]+<\/path>\n/
 const TOOL_FAILED = /^(?:Script failed|apply_patch verification failed|\w+ failed\b|failed to |unsupported call)/
+const SUCCEEDED = /"output": ?"(?:[\w :.]+\\n){0,3}Process exited with code 0\\n/
 /** OpenAI's call ids are random. Other providers may count from one in every run. */
 const SHORTEST_UNIQUE_ID = 20
 
 export class CodexLines implements LineReader {
   readonly #opening: Opening
-  /** Calls that have no result yet. */
+  /** This turn's shell calls. */
   readonly #calls = new Map<string, ShellCall>()
+  /** Those whose results matter even when they are no errors, until those come. */
+  readonly #awaited = new Set<string>()
 
   constructor(opening: Opening) {
     this.#opening = opening
@@ -59,20 +63,24 @@ export class CodexLines implements LineReader {
     if (inner === 'message') return !(brief ? /"role": ?"user"/ : /"role": ?"(?:user|assistant)"/).test(raw)
     if (inner === 'item_completed') return !raw.includes('CommandExecution"') || (brief && !MAY_LOAD.test(raw))
     if (inner.endsWith('_call')) return brief && !MAY_LOAD.test(raw)
-    if (inner.endsWith('_call_output')) return brief && this.#calls.size === 0
+    if (inner.endsWith('_call_output'))
+      return this.#awaited.size === 0 && (brief || (detail === 'verdicts' && SUCCEEDED.test(raw)))
     return brief || (inner !== 'token_count' && inner !== 'turn_aborted')
   }
 
   read({ type = '', timestamp, payload = {} }: CodexLine): Happening[] | undefined {
     if (type === 'event_msg') return this.#event(payload)
     if (type !== 'response_item') return BOOKKEEPING.has(type) ? [] : undefined
+    if (payload.role === 'user') for (const ofLastTurn of [this.#calls, this.#awaited]) ofLastTurn.clear()
     if (payload.type === 'message') return messageIn(payload, this.#key(payload.id ?? '', timestamp))
     if (payload.type?.endsWith('_call_output')) return this.#result(payload)
     if (payload.type !== 'function_call' && payload.type !== 'custom_tool_call') return []
     const { call_id: id = '', name = '' } = payload
     const call = shellCall(name, payload.arguments ?? payload.input ?? '')
+    const checks = call ? checksIn(call.command) : []
     if (call) this.#calls.set(id, call)
-    return [{ kind: 'call', id, tool: String(name), command: call?.command }]
+    if (checks.length > 0 || (call && MAY_LOAD.test(call.command))) this.#awaited.add(id)
+    return [{ kind: 'call', id, tool: String(name), command: call?.command, checks }]
   }
 
   #event({ type, reason = 'interrupted', info, item }: Payload): Happening[] {
@@ -87,7 +95,9 @@ export class CodexLines implements LineReader {
     const { id, aggregated_output: output = '', exit_code: exitCode } = item
     const workdir = item.cwd?.startsWith('file:') ? decodeURI(item.cwd).replace(/^file:\/\/(\/(?=\w:))?/, '') : item.cwd
     const call = { command: commandLine(item.command), workdir }
-    const started: Happening[] = this.#calls.has(id) ? [] : [{ kind: 'call', id, tool: 'shell', command: call.command }]
+    const started: Happening[] = this.#calls.has(id)
+      ? []
+      : [{ kind: 'call', id, tool: 'shell', command: call.command, checks: checksIn(call.command) }]
     return [...started, ...this.#finish(id, call, { output, exitCode })]
   }
 
@@ -95,7 +105,7 @@ export class CodexLines implements LineReader {
     const text = textsOf(output).join('')
     if (text.includes('aborted by user') && text.length < 100) return [{ kind: 'interruption' }]
     const call = this.#calls.get(id)
-    this.#calls.delete(id)
+    this.#awaited.delete(id)
     return this.#finish(id, call, shellResult(text), TOOL_FAILED.test(text))
   }
 
@@ -108,7 +118,7 @@ export class CodexLines implements LineReader {
     const exited = typeof ended.exitCode === 'number'
     const failed = exited ? ended.exitCode !== 0 : refused
     const result: Happening = { kind: 'result', id, failed, exited, text: ended.output }
-    if (!call || refused || !(MAY_LOAD.test(call.command) || /skills/.test(call.workdir ?? ''))) return [result]
+    if (!call || refused || !MAY_LOAD.test(call.command)) return [result]
     const cwd = /^(?:\/|\w:)/.test(call.workdir ?? '') ? '' : `${this.#opening.cwd ?? ''}/`
     const output = call.scripted || !exited ? undefined : ended.output
     const finished = { key: this.#key(id), command: call.command, cwd: cwd + (call.workdir ?? ''), failed, output }

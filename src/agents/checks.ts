@@ -1,4 +1,4 @@
-import { stepsOf, type Step } from '../agents/shell.ts'
+import { stepsOf, type Step } from './shell.ts'
 
 /** Programs that run another program or a named script, and the words that lead up to its name. */
 const LAUNCHERS = /^(?:npm|pnpm|yarn|bun|npx|bunx|deno|uvx?|poetry|bundle|python[\d.]*|make|just|rake|mix)$/
