@@ -1,0 +1,28 @@
+// An error as it may leave the process, through any door.
+import { createRedactor, type Redactor } from '../redaction/redactor.ts'
+import { CraikError, messageOf } from '../system/errors.ts'
+import { requireRepo } from '../system/repo.ts'
+import { Workspace } from './workspace.ts'
+
+export async function redactedFailure(thrown: unknown, folder?: string): Promise<CraikError> {
+  const error = asCraikError(thrown)
+  const { message, next } = await (await redactorAt(folder)).deep({ message: error.message, next: error.next })
+  return new CraikError(error.code, message, next)
+}
+
+/** With the policy's own patterns, unless reading the policy is what failed. */
+async function redactorAt(folder?: string): Promise<Redactor> {
+  try {
+    return await new Workspace(requireRepo(folder)).redactor()
+  } catch {
+    return createRedactor({})
+  }
+}
+
+function asCraikError(thrown: unknown): CraikError {
+  if (thrown instanceof CraikError) return thrown
+  if (thrown instanceof Error && thrown.name === 'ExitPromptError') {
+    return new CraikError('interrupted', 'Stopped at your request.', 'craik status')
+  }
+  return new CraikError('environment', messageOf(thrown), 'fix the cause, then run the command again')
+}
