@@ -5,6 +5,7 @@ import { build, type Plugin } from 'rolldown'
 /** Programs that start on their own. Each is bundled apart, so that a small one loads nothing of a large one. */
 const PROGRAMS: Record<string, string> = {
   main: 'src/terminal/main.ts',
+  hook: 'src/hooks/program.ts',
   keychain: 'src/identity/keychain-program.ts',
 }
 

@@ -7,6 +7,7 @@ import { listIgnored } from '../skills/listing.ts'
 import { survey, type Survey } from '../skills/survey.ts'
 import { usageFindings } from '../skills/watch.ts'
 import { firstFew, plural } from '../system/text.ts'
+import { hookFindings, shadowFindings } from './agent-status.ts'
 import { policyFileFindings } from './policy-status.ts'
 import { skillFaults } from './verify-tree.ts'
 
@@ -23,7 +24,14 @@ export interface Status {
 
 type Finder = (workspace: Workspace, surveyed: Survey) => Finding[] | Promise<Finding[]>
 
-const FINDERS: Finder[] = [unapprovedSkills, policyFileFindings, waitingProposals, usageFindings]
+const FINDERS: Finder[] = [
+  unapprovedSkills,
+  policyFileFindings,
+  waitingProposals,
+  usageFindings,
+  hookFindings,
+  shadowFindings,
+]
 const LEVELS: Finding['level'][] = ['unapproved', 'regression', 'waiting', 'warning', 'note']
 
 /** A quick look, from caches. `verify` is the one to rely on. */

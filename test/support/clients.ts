@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 
@@ -46,4 +46,28 @@ export async function runClient(sandbox, client, args, { cwd = sandbox.root, inp
   child.stdin.end(input)
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
   return { code, stdout, stderr, output: stdout + stderr }
+}
+
+/**
+ * One run of a connected client, with the consent that a person would give at its first start. The sandbox needs
+ * `useModelServer` and `withCraikOnPath`.
+ */
+export function runConnected(sandbox, client, prompt) {
+  if (client === 'claude') {
+    return runClient(sandbox, client, [
+      '-p',
+      prompt,
+      '--allowedTools',
+      'Skill',
+      'Read',
+      'Edit',
+      'Write',
+      'Bash',
+      'mcp__craik',
+    ])
+  }
+  const config = join(sandbox.home, '.codex', 'config.toml')
+  const trust = `\n[projects.${JSON.stringify(sandbox.root)}]\ntrust_level = "trusted"\n`
+  if (!readFileSync(config, 'utf8').includes('trust_level')) appendFileSync(config, trust)
+  return runClient(sandbox, client, ['exec', '--dangerously-bypass-hook-trust', '--sandbox', 'workspace-write', prompt])
 }

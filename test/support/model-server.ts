@@ -49,6 +49,11 @@ export function shellTurn({ client }, command) {
   return client === 'claude' ? { tool: 'Bash', input: { command } } : { tool: 'exec_command', input: { cmd: command } }
 }
 
+/** The turn that calls one of craik's MCP tools. */
+export function mcpTurn({ client }, tool, input) {
+  return client === 'claude' ? { tool: `mcp__craik__${tool}`, input } : { namespace: 'mcp__craik', tool, input }
+}
+
 const textOf = (value) =>
   value && typeof value === 'object' ? Object.values(value).map(textOf).join('\n') : String(value ?? '')
 
@@ -83,7 +88,7 @@ const APIS = {
     client: 'codex',
     results: ({ input }) => input.filter(({ type }) => type?.endsWith('_call_output')).map(({ output }) => output),
     events(turn, n) {
-      const call = { call_id: `call_${n}`, name: turn.tool }
+      const call = { call_id: `call_${n}`, name: turn.tool, namespace: turn.namespace }
       let item = { type: 'message', id: `msg_${n}`, role: 'assistant', content: [{ type: 'output_text', text: turn }] }
       // A tool whose input is plain text, as `apply_patch`'s is, is a custom tool.
       if (typeof turn.input === 'string') item = { type: 'custom_tool_call', ...call, input: turn.input }

@@ -5,6 +5,7 @@ import { CraikError, messageOf, unlessMissing } from '../../system/errors.ts'
 import { pathWithin } from '../../system/repo.ts'
 import { decode } from '../../system/text.ts'
 import { mentionsRateLimit, usesSkill, type Client, type ClientTask } from '../client.ts'
+import { claudeHome } from './home.ts'
 
 interface StreamEvent {
   type?: string
@@ -90,7 +91,7 @@ function confinement({ cwd, repository }: ClientTask): object {
 }
 
 function userSettings(): Record<string, unknown> {
-  const path = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json')
+  const path = join(claudeHome(), 'settings.json')
   try {
     const settings = JSON.parse(unlessMissing(() => decode(readFileSync(path)).trim()) || '{}')
     return Object.fromEntries(CARRIED.map((key) => [key, settings[key]]))

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { unlessMissing } from '../../system/errors.ts'
 import type { TranscriptFormat } from '../transcript-format.ts'
+import { claudeHome } from './home.ts'
 import { ClaudeLines, type ClaudeLine } from './transcript-lines.ts'
 
 /** Claude Code cuts a longer folder name here and adds a hash. */
@@ -11,7 +11,7 @@ const LONGEST_FOLDER_NAME = 200
 export const claudeTranscripts: TranscriptFormat = {
   agent: 'claude',
   places(roots) {
-    const projects = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects')
+    const projects = join(claudeHome(), 'projects')
     const starts = roots.map((root) =>
       root
         .normalize()

@@ -1,0 +1,74 @@
+// How craik gets into an agent's project settings, and out again. Planning reads; only `applyChanges` writes.
+import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import { replaceFile, scratchPath } from '../system/durable.ts'
+import { CraikError, messageOf, unlessMissing } from '../system/errors.ts'
+import { LIMITS, readWithin } from '../system/limits.ts'
+import { pathWithin, type Repo } from '../system/repo.ts'
+
+/** Both edits take and give a file's text, where a missing file is empty. They throw on one that they cannot read. */
+export interface SettingsFile {
+  path: string
+  add(text: string): string
+  remove(text: string): string
+}
+
+/** Each agent's folder has one, as `connection.ts`. */
+export interface Connection {
+  agent: string
+  title: string
+  /** Where its hooks are, from the root. */
+  hooksFile: string
+  /** What a person must do before the agent will run them. */
+  consent: string
+  /** Loaded late, since `status` needs none of it. */
+  files(): Promise<SettingsFile[]>
+  /** A skill of the user's hides the project's of the same name. */
+  shadowing?: { userFolder(): string; projectFolder: string }
+}
+
+export interface SettingsChange {
+  path: string
+  action: 'create' | 'edit' | 'delete' | 'none'
+  before: string
+  after: string
+}
+
+export async function planChanges(repo: Repo, connection: Connection, undo: boolean): Promise<SettingsChange[]> {
+  return (await connection.files()).map(({ path, add, remove }) => {
+    const found = unlessMissing(() => readWithin(realFile(repo, path), LIMITS.settingsBytes, path))
+    const before = found?.toString() ?? ''
+    try {
+      if (found && !Buffer.from(before).equals(found)) throw new Error('it is not UTF-8')
+      const mark = before.startsWith('\uFEFF') ? '\uFEFF' : ''
+      const after = mark + (undo ? remove : add)(before.slice(mark.length))
+      const isEmptied = after === mark && !lstatSync(join(repo.root, path), { throwIfNoEntry: false })?.isSymbolicLink()
+      const action = after === before ? 'none' : isEmptied ? 'delete' : found ? 'edit' : 'create'
+      return { path, action, before, after }
+    } catch (error) {
+      const message = `${path} cannot be merged: ${messageOf(error)}. Nothing was changed.`
+      throw new CraikError('bad-input', message, 'mend the file, then run the command again')
+    }
+  })
+}
+
+export async function applyChanges(repo: Repo, changes: SettingsChange[]): Promise<void> {
+  for (const { path, action, after } of changes) {
+    const file = realFile(repo, path)
+    if (action === 'delete') await rm(file)
+    else if (action !== 'none')
+      await replaceFile(file, after, scratchPath(repo), statSync(file, { throwIfNoEntry: false })?.mode)
+  }
+}
+
+/** A link may lead to the user's own settings, which serve every project. */
+function realFile({ root }: Repo, path: string): string {
+  const file = join(root, path)
+  const existing = [file, dirname(file)].find((each) => lstatSync(each, { throwIfNoEntry: false })) ?? root
+  if (!existsSync(existing) || pathWithin(root, realpathSync.native(existing)) === undefined) {
+    const message = `${path} is behind a link that leaves the repository or leads nowhere. Nothing was changed.`
+    throw new CraikError('bad-input', message, 'replace the link with a copy, then run the command again')
+  }
+  return existing === file ? realpathSync.native(file) : file
+}

@@ -1,0 +1,26 @@
+// Agents skip a hook in silence, so each leaves a sign of life for `status`.
+import { readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { localFolder, mainCheckout, type Repo } from '../system/repo.ts'
+
+const FOLDER = 'hooks'
+
+export interface Sign {
+  timeMs: number
+  text: string
+}
+
+export function noteFiring(repo: Repo, agent: string): void {
+  writeFileSync(join(localFolder(mainCheckout(repo), FOLDER), `${agent}.fired`), '\n')
+}
+
+/** `reason` must have been redacted. */
+export function noteFailure(repo: Repo, agent: string, reason: string): void {
+  writeFileSync(join(localFolder(mainCheckout(repo), FOLDER), `${agent}.failed`), reason)
+}
+
+export function lastSign(repo: Repo, agent: string, kind: 'fired' | 'failed'): Sign | undefined {
+  const path = join(mainCheckout(repo).local, FOLDER, `${agent}.${kind}`)
+  const stats = statSync(path, { throwIfNoEntry: false })
+  return stats && { timeMs: stats.mtimeMs, text: readFileSync(path, 'utf8') }
+}

@@ -1,0 +1,3 @@
+import { answerHook } from './dispatch.ts'
+
+void answerHook(process.argv[3]!)

@@ -1,0 +1,64 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js'
+import { toJsonSchema } from '@valibot/to-json-schema'
+import * as v from 'valibot'
+import manifest from '../../package.json' with { type: 'json' }
+import { redactedFailure } from '../governance/failure.ts'
+import { openWorkspace } from '../governance/workspace.ts'
+import { CraikError } from '../system/errors.ts'
+import { EFFECTS } from './tool.ts'
+import { TOOLS } from './tools.ts'
+
+const INSTRUCTIONS =
+  "This repository's skills change only when a person approves. Do not edit their files or .craik: propose the change, and tell the user that it waits in `craik review`."
+
+/** Serves until stdin ends. The SDK's low-level server is used because the tools' schemas are valibot's. */
+export async function serveMcp(): Promise<void> {
+  const server = new Server(
+    { name: 'craik', version: manifest.version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  )
+  server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: TOOLS.map(({ name, description, effect, input }) => ({
+      name,
+      description,
+      annotations: EFFECTS[effect],
+      inputSchema: toJsonSchema(input, { errorMode: 'ignore' }) as { type: 'object' },
+    })),
+  }))
+  server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
+    callTool(params.name, params.arguments ?? {}, server.getClientVersion()?.name ?? ''),
+  )
+  await server.connect(new StdioServerTransport())
+}
+
+async function callTool(name: string, given: unknown, client: string): Promise<CallToolResult> {
+  try {
+    const tool = TOOLS.find((each) => each.name === name)
+    if (!tool) throw new CraikError('usage', 'There is no such tool. Only a person approves.', 'list the tools')
+    const input = v.safeParse(tool.input, given)
+    if (!input.success) throw badArguments(input.issues)
+    const workspace = openWorkspace()
+    // The client names itself and ends up in receipts: keep its first word only.
+    workspace.actor = `agent:${/[a-z]{1,20}/.exec(client.toLowerCase())?.[0] ?? 'unknown'}`
+    return resultOf(await tool.run(workspace, input.output as never))
+  } catch (error) {
+    const { code, message, next } = await redactedFailure(error)
+    return { ...resultOf({ error: { code, message, next } }), isError: true }
+  }
+}
+
+/** Says what was expected, and never repeats a value, which may be a secret. */
+function badArguments(issues: v.BaseIssue<unknown>[]): CraikError {
+  const faults = issues.slice(0, 5).map((issue) => {
+    const field = v.getDotPath(issue)?.slice(0, 80) ?? 'the input'
+    if (issue.expected === 'never') return `${field} is not a field`
+    return issue.input === undefined ? `${field} is missing` : `${field} must be ${issue.expected ?? issue.type}`
+  })
+  return new CraikError('bad-input', `Bad arguments: ${faults.join('; ')}.`, "call again as the tool's schema says")
+}
+
+function resultOf(answer: object | string): CallToolResult {
+  return { content: [{ type: 'text', text: typeof answer === 'string' ? answer : JSON.stringify(answer) }] }
+}

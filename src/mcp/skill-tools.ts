@@ -1,0 +1,99 @@
+import * as v from 'valibot'
+import { findProposal } from '../governance/find.ts'
+import { RISK_LEVELS } from '../ledger/receipts.ts'
+import { replayForAgent } from '../skills/agent-replay.ts'
+import { findSkill } from '../skills/names.ts'
+import { previewPromotion } from '../skills/promote.ts'
+import { listProposals } from '../skills/proposal-list.ts'
+import { proposeSkill } from '../skills/propose.ts'
+import { recordUse } from '../skills/record-use.ts'
+import { ReplacementSchema, withReplacements } from '../skills/replacements.ts'
+import { OUTCOMES, SIGNAL_STATUSES } from '../telemetry/record.ts'
+import { defineTool } from './tool.ts'
+
+const MOST_LISTED = 50
+const text = (description: string): v.GenericSchema<string> => v.pipe(v.string(), v.description(description))
+const skill = text("The skill's name")
+const proposal = text("A proposal's id, or a skill's name for its open proposal")
+const evidence = v.array(text('An id that record_skill_use gave, a URL, or a note of what you saw'))
+
+export const recordSkillUse = defineTool({
+  name: 'record_skill_use',
+  description: 'Record how a use of a skill went, once you know. Give no prompts, output or secrets.',
+  effect: 'adds',
+  input: v.strictObject({
+    skill,
+    outcome: v.picklist(OUTCOMES),
+    signals: v.optional(
+      v.array(
+        v.strictObject({
+          name: text('A check, such as link-check'),
+          status: v.picklist(SIGNAL_STATUSES),
+          detail: v.optional(v.string()),
+        }),
+      ),
+    ),
+    task: v.optional(text("The task's id")),
+    evidence: v.optional(evidence),
+  }),
+  run: recordUse,
+})
+
+export const proposeChange = defineTool({
+  name: 'propose_skill',
+  description:
+    'Propose a change to a skill, or a new skill. Nothing changes until a person approves. With neither edits nor files it takes what is in the skill folder now, and puts the approved version back.',
+  effect: 'adds',
+  input: v.strictObject({
+    skill,
+    title: text('What changes, in a line'),
+    benefit: text('What gets better'),
+    evidence: v.pipe(evidence, v.minLength(1)),
+    edits: v.optional(v.pipe(v.array(ReplacementSchema), v.description('Small changes to the approved files'))),
+    files: v.optional(
+      v.pipe(
+        v.array(v.strictObject({ path: text('Within the skill, such as SKILL.md'), text: v.nullable(v.string()) })),
+        v.description('Whole files to add or replace. A text of null removes one'),
+      ),
+    ),
+    risk: v.optional(v.picklist(RISK_LEVELS)),
+  }),
+  async run(workspace, { skill: name, edits, files, ...given }) {
+    const whole = Object.fromEntries(files?.map((file) => [file.path, file.text]) ?? [])
+    const from = edits?.length ? await withReplacements(workspace, name, edits, whole) : (files ?? edits) && whole
+    const proposed = await proposeSkill(workspace, name, from, given)
+    const next = 'Tell the user that it waits in `craik review`.'
+    return { id: proposed.proposal.id, status: 'pending', putBack: proposed.putBack, next }
+  },
+})
+
+export const replayProposal = defineTool({
+  name: 'replay_proposal',
+  description:
+    "Run a skill's fixtures on its approved and proposed versions. With a model as the runner this costs money and takes minutes. A verdict that is already known is given again for nothing.",
+  effect: 'spends',
+  input: v.strictObject({ proposal }),
+  run: (workspace, input) => replayForAgent(workspace, findProposal(workspace, input.proposal)),
+})
+
+export const readGates = defineTool({
+  name: 'read_gates',
+  description: 'Show what a proposal still lacks before a person can promote it, and its risks.',
+  effect: 'reads',
+  input: v.strictObject({ proposal }),
+  run: (workspace, input) => previewPromotion(workspace, findProposal(workspace, input.proposal)),
+})
+
+export const listSkillProposals = defineTool({
+  name: 'list_proposals',
+  description: "List a skill's proposals, newest first. Look here before you propose, so as not to repeat one.",
+  effect: 'reads',
+  input: v.strictObject({ skill }),
+  async run(workspace, input) {
+    const items = await listProposals(workspace, {
+      all: true,
+      subject: (await findSkill(workspace, input.skill)).subject,
+    })
+    return { items: items.slice(0, MOST_LISTED), total: items.length }
+  },
+})

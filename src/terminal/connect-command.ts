@@ -1,0 +1,55 @@
+import chalk from 'chalk'
+import { applyChanges, planChanges, type Connection, type SettingsChange } from '../agents/connection.ts'
+import { revealHidden } from '../system/hidden.ts'
+import { defineCommand, Flags, type CommandDefinition } from './command.ts'
+import { nextStep, wrap } from './text.ts'
+
+const FLAGS = {
+  'dry-run': Flags.boolean({ summary: 'Show the changes and make none' }),
+  undo: Flags.boolean({ summary: 'Take craik out of the settings, and leave the rest' }),
+}
+const DONE = { create: 'created', edit: 'edited', delete: 'deleted', none: 'unchanged' }
+
+/** `craik connect <agent>`, which differs between agents only in their files. */
+export function connectCommand(connection: Connection): CommandDefinition<typeof FLAGS, object> {
+  const { agent, title, consent } = connection
+  const command = `craik connect ${agent}`
+  return defineCommand({
+    summary: `Add craik's hooks and MCP server to this project's ${title} settings`,
+    description: 'Other settings stay as they are. Commit the files: they do nothing for a teammate without craik.',
+    examples: [`${command} --dry-run`, command, `${command} --undo`],
+    needs: (flags) => (flags['dry-run'] ? 'session' : 'operator'),
+    readOnly: (flags) => flags['dry-run'],
+    flags: FLAGS,
+    async run({ flags: { 'dry-run': dryRun = false, undo = false }, workspace }) {
+      const changes = await planChanges(workspace().repo, connection, undo)
+      if (!dryRun) await applyChanges(workspace().repo, changes)
+      const files = changes.map(({ path, action }) => ({ path, action }))
+      return {
+        json: { agent, dryRun, undo, files },
+        async text() {
+          if (dryRun) {
+            const previews = await Promise.all(changes.map(preview))
+            return ['Dry run, nothing changed.', ...previews, nextStep(command + (undo ? ' --undo' : ''))].join('\n')
+          }
+          const lines = files.map(({ path, action }) => `  ${DONE[action].padEnd(10)} ${path}`)
+          if (undo) return [`${title} is not connected any more.`, ...lines].join('\n')
+          return [`${title} is connected.`, ...lines, wrap(nextStep(consent))].join('\n')
+        },
+      }
+    },
+  })
+}
+
+/** Only the lines that change, since the rest of a settings file may hold a token. */
+async function preview({ path, action, before, after }: SettingsChange): Promise<string> {
+  const { diffWordsWithSpace } = await import('diff')
+  const parts = diffWordsWithSpace(before, after).filter(({ added, removed }) => added || removed)
+  const lines = parts.flatMap(({ added, value }) =>
+    value
+      .split(/\r?\n/)
+      .filter((line) => /[^\s,]/.test(line))
+      .map((line) => (added ? chalk.green(`+ ${revealHidden(line)}`) : chalk.red(`- ${revealHidden(line)}`))),
+  )
+  return [chalk.bold(`${path}: ${action === 'none' ? 'no change' : action}`), ...lines].join('\n')
+}
