@@ -6,7 +6,8 @@ const { basename, join } = require('node:path')
 
 const clone = realpathSync('.')
 if (process.env.npm_config_global === 'true' && basename(clone).startsWith('git-clone')) {
-  if (!existsSync('node_modules')) execSync('npm ci --global=false --include=dev --ignore-scripts', { stdio: 'inherit' })
+  if (!existsSync('node_modules'))
+    execSync('npm ci --global=false --include=dev --ignore-scripts', { stdio: 'inherit' })
   const installed = join(execSync('npm root --global', { encoding: 'utf8' }).trim(), 'craik')
   // This runs twice, and the first time npm still needs its link.
   if (!process.env._PACOTE_NO_PREPARE_ && existsSync(installed) && realpathSync(installed) === clone) {

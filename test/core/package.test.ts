@@ -60,7 +60,7 @@ describe('the package', () => {
     source.commit()
     // Packed from a copy without its build step, which would replace the build that other tests are running.
     const packed = freshFolder()
-    for (const part of ['bin', 'dist', 'docs', 'package.json', 'oclif.manifest.json'])
+    for (const part of ['bin', 'dist', 'docs', 'package.json', 'oclif.manifest.json', 'node_modules/keytar'])
       cpSync(join(CHECKOUT, part), join(packed, part), { recursive: true })
     npm(process.execPath, packed, 'pkg', 'delete', 'scripts.prepare')
     tarball = join(packed, npm(process.execPath, packed, 'pack', '--silent').trim())
@@ -87,9 +87,10 @@ describe('the package', () => {
   it('installs from a git URL, and runs the loop', function () {
     // It installs every build tool again, which is too slow for each run on a laptop.
     needs(this, 'the full run', process.env.CRAIK_TEST_ALL)
-    const project = Sandbox.with({ 'package.json': '{}' })
-    npm(process.execPath, project.root, 'install', `git+${pathToFileURL(source.root)}`)
-    for (const node of [process.execPath, NEWER_NODE]) expectLoop(node, project.path('node_modules', '.bin', 'craik'))
+    const prefix = freshFolder()
+    npm(process.execPath, prefix, 'install', '--global', '--prefix', prefix, `git+${pathToFileURL(source.root)}`)
+    expect(readdirSync(join(prefix, 'lib/node_modules/craik/node_modules'))).to.include('keytar')
+    for (const node of [process.execPath, NEWER_NODE]) expectLoop(node, join(prefix, 'bin', 'craik'))
   })
 })
 
