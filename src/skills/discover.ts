@@ -1,5 +1,5 @@
 // Finds the skills that are in the work tree, wherever the policy says that skills live.
-import { lstatSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 import { dirname, posix, resolve } from 'node:path'
 import { isEntryFile } from '../agents/skill-files.ts'
 import { SKILL_FOLDERS } from '../agents/skill-folders.ts'
@@ -27,9 +27,7 @@ export function rootsOf({ skillFolders }: Pick<Settings, 'skillFolders'>): strin
 /** `known` folders are looked at even where nothing points to them any more. */
 export function discover(repo: Repo, named: string[], known: string[] = []): Discovery {
   const found: Discovery = { skills: new Map(), roots: [], faults: [] }
-  const roots = named.flatMap(
-    (root) => realFolder(repo, root, resolve(repo.root, root), found) ?? (isLink(repo, root) ? [] : root),
-  )
+  const roots = named.flatMap((root) => realRoot(repo, root, named, found) ?? [])
   const isBelow = (path: string, places: string[]): boolean =>
     places.some((place) => `${path}/`.toLowerCase().startsWith(`${place}/`.toLowerCase()))
   let places = [...new Set([...roots, ...known.filter((folder) => !isBelow(folder, roots))])]
@@ -40,6 +38,24 @@ export function discover(repo: Repo, named: string[], known: string[] = []): Dis
     places = [...new Set(targets.filter((folder) => !isBelow(folder, found.roots)))]
   }
   return found
+}
+
+/** Name by name, since a link above a folder that is not there yet still decides where its skills would come from. */
+function realRoot(repo: Repo, root: string, named: string[], found: Discovery): string | undefined {
+  let path: string | undefined = ''
+  const names = root.split('/')
+  for (const [index, name] of names.entries()) {
+    path = posix.join(path, name)
+    if (!isLink(repo, path)) continue
+    const full = resolve(repo.root, path)
+    // git keeps no empty folder, so a link to another agent's may lead nowhere yet.
+    const target = pathWithin(repo.root, resolve(dirname(full), readlinkSync(full)))
+    if (!existsSync(full) && !(target && named.includes(posix.join(target, names.slice(index + 1).join('/')))))
+      found.faults.push(ungovernable(path, 'is a link to nothing', 'remove it'))
+    path = realFolder(repo, path, full, found)
+    if (path === undefined) return undefined
+  }
+  return realFolder(repo, root, resolve(repo.root, path), found) ?? path
 }
 
 /** A skill is the topmost folder that has a SKILL.md. Gives the files that are in none. */

@@ -1,6 +1,6 @@
 // Works out, without writing, what must happen to each path for the work tree to hold a version.
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { posix } from 'node:path'
+import { posix, sep } from 'node:path'
 import { isEntryFile } from '../agents/skill-files.ts'
 import type { Entry, Manifest } from '../ledger/manifest.ts'
 import { unlessMissing } from '../system/errors.ts'
@@ -46,7 +46,7 @@ export function contentOf(entry: Entry | undefined): string | undefined {
 export function contentAt(repo: Repo, path: string): string | undefined {
   const full = `${repo.root}/${path}`
   const stats = unlessMissing(() => lstatSync(full))
-  if (stats?.isSymbolicLink()) return `-> ${readlinkSync(full).replaceAll('\\', '/')}`
+  if (stats?.isSymbolicLink()) return `-> ${readlinkSync(full).replaceAll(sep, '/')}`
   return stats?.isFile() ? sha256(readFileSync(full)) : undefined
 }
 

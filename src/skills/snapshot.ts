@@ -1,5 +1,6 @@
 // A skill folder's files at one moment, from the disk or from the store.
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
+import { sep } from 'node:path'
 import { isEntryFile, type SkillFile } from '../agents/skill-files.ts'
 import type { Ledger } from '../ledger/ledger.ts'
 import {
@@ -86,7 +87,7 @@ export function readFiles(repo: Repo, source: string, folder: string, present: P
   )
   return present.map(({ path, mode, stats }): SkillFile => {
     const full = `${source}/${path}`
-    if (stats.isSymbolicLink()) return { path, link: readlinkSync(full).replaceAll('\\', '/') }
+    if (stats.isSymbolicLink()) return { path, link: readlinkSync(full).replaceAll(sep, '/') }
     if (!stats.isFile()) {
       const what = path.endsWith('/') ? 'another git repository' : 'not a regular file'
       throw new CraikError(
