@@ -6,6 +6,7 @@ import { POLICY } from '../ledger/subjects.ts'
 import { writeDurably } from '../system/durable.ts'
 import { CraikError } from '../system/errors.ts'
 import { canonical, hashOf } from '../system/hash.ts'
+import { plural } from '../system/text.ts'
 import type { Settings } from '../trust/policy.ts'
 import { policyFileText, policyYaml, readPolicyFile } from './policy-file.ts'
 import { openProposals, stageProposal } from './proposals.ts'
@@ -44,7 +45,19 @@ export function policyFileFaults(workspace: Workspace): Fault[] {
   }
 }
 
-export function policyWarnings({ approvers, quorum }: Settings): string[] {
+export function policyWarnings(settings: Settings): string[] {
+  return [...weakQuorum(settings), ...soleKeyWarnings(settings)]
+}
+
+function weakQuorum({ quorum }: Settings): string[] {
+  const highest = Math.max(...Object.values(quorum))
+  if (quorum.policy === highest) return []
+  return [
+    `quorum.policy is ${quorum.policy}, so ${plural(quorum.policy, 'person', 'people')} can sign away the quorum of ${highest}. Raise it to ${highest}.`,
+  ]
+}
+
+function soleKeyWarnings({ approvers, quorum }: Settings): string[] {
   const names = Object.keys(approvers)
   const atRisk = Object.entries(quorum).filter(([, needed]) => needed >= names.length)
   const soleKeys = names.filter((name) => approvers[name]?.length === 1)

@@ -4,6 +4,7 @@ import { entriesOf } from '../ledger/files.ts'
 import { blobPath, BLOBS } from '../ledger/paths.ts'
 import { isDecision, type Proposal, type Receipt } from '../ledger/receipts.ts'
 import { CraikError } from '../system/errors.ts'
+import { canonical, sha256 } from '../system/hash.ts'
 import { matchesId, onlyMatch } from '../system/ids.ts'
 import { firstFew } from '../system/text.ts'
 import { blobsNamedBy, listedIn, liveBlobs } from './blob-uses.ts'
@@ -17,7 +18,10 @@ const FIND_IT = 'git grep -l TEXT .craik/blobs'
 export async function stagePurge(workspace: Workspace, targets: string[], reason: string): Promise<Proposal> {
   const live = liveBlobs(workspace)
   const blobs = [...new Set(targets.flatMap((target) => blobsMeant(workspace, target, live)))].toSorted()
-  const content = await workspace.ledger.stageText({ blobs })
+  // Not as text: a redaction pattern of the policy's could match a hash.
+  const bytes = Buffer.from(canonical({ blobs }))
+  const content = sha256(bytes)
+  await workspace.ledger.stageVerbatim([{ label: 'the list of blobs', hash: content, bytes }])
   const subject = `purges/${content}`
   const draft = { subject, change: 'purge', digest: content, content, plan: { title: reason } } as const
   return openProposals(workspace, subject)[0] ?? stageProposal(workspace, draft)

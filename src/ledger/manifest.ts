@@ -24,9 +24,16 @@ const LITTER = /(^|\/)(\.DS_Store|Thumbs\.db|__pycache__|node_modules)(\/|$)/
 // Windows drops a name's trailing dots and spaces and has short names; macOS ignores some zero-width characters.
 const FORBIDDEN_NAME = /^([. ]*|(\.git|git~\d|\.craik|craik~\d)[. ]*(:.*)?)$/i
 const FORBIDDEN_CHARACTER = /[\0-\x1F\\\u200C-\u200F\u202A-\u202E\u206A-\u206F\uFEFF]|^[a-z]:/i
+const IGNORED_BY_MACOS = /[\u200C-\u200F\u202A-\u202E\u206A-\u206F\uFEFF]/g
 
 export function isLitter(path: string): boolean {
   return LITTER.test(path)
+}
+
+/** One spelling for all the names that macOS or Windows takes to be the same. `ſ` is an `s` there. */
+export function foldPath(path: string): string {
+  if (!/[^ -~]/.test(path)) return path.toLowerCase()
+  return path.replaceAll(IGNORED_BY_MACOS, '').toLowerCase().toUpperCase().toLowerCase().normalize()
 }
 
 export function withLineFeeds(bytes: Buffer): Buffer {
@@ -65,25 +72,26 @@ export function manifestFault({ folder, files }: Manifest): string | undefined {
       // Folders end in a slash, so a file that is also a folder collides like two spellings of one name.
       const path = names.slice(0, depth).join('/')
       const spelling = depth < names.length ? `${path}/` : path
-      const folded = path.normalize().toLowerCase()
+      const folded = foldPath(path)
       const other = seen.get(folded)
       if (other !== undefined && (other !== spelling || spelling === entry.path)) {
         return `"${other}" and "${spelling}" collide when letter case is ignored`
       }
       seen.set(folded, spelling)
     }
-    const fault = 'link' in entry ? linkFault(folder, entry.path, entry.link) : undefined
+    const fault = 'link' in entry ? linkFault({ folder, files }, entry.path, entry.link) : undefined
     if (fault) return fault
   }
   return undefined
 }
 
-function linkFault(folder: string, path: string, link: string): string | undefined {
+function linkFault({ folder, files }: Manifest, path: string, link: string): string | undefined {
   const target = posix.join(folder, posix.dirname(path), link).replace(/\/$/, '')
   // A `..` after a name could climb out through another link, which no check on the text alone would see.
   const climbsLate = /(^|\/)\.\.(\/|$)/.test(link.replace(/^(\.\.?(\/|$))+/, ''))
   if (posix.isAbsolute(link) || climbsLate || !isSafePath(target)) return `the link "${path}" leaves the repository`
-  if (path.toLowerCase() === 'skill.md' && !target.startsWith(`${folder}/`)) {
+  const isTarget = (entry: Entry): boolean => 'hash' in entry && `${folder}/${entry.path}` === target
+  if (path.toLowerCase() === 'skill.md' && !files.some(isTarget)) {
     return `"${path}" is a link to a file outside the skill, which could change unsigned`
   }
   return undefined

@@ -4,7 +4,7 @@ import { purgedBlobs } from '../governance/blob-uses.ts'
 import { rejectionsOf } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { blobPath, BLOBS, LEDGER, receiptPath } from '../ledger/paths.ts'
-import { byId, type Fault, type SubjectRecord } from '../ledger/record.ts'
+import { byId, RESTORE_STORE, type Fault, type SubjectRecord } from '../ledger/record.ts'
 import { GROUPS, kindOf, labelOf, POLICY } from '../ledger/subjects.ts'
 import { risksOf } from '../skills/risks.ts'
 import { CraikError, orWhyNot } from '../system/errors.ts'
@@ -36,6 +36,17 @@ export function readBase(repo: Repo, ref: string): Base {
       'integrity',
       `The base "${ref}" cannot be read, so nothing can be verified against it.`,
       'git fetch origin   (in CI, check out with fetch-depth: 0)',
+    )
+  // git prefers a tag to a branch of the same name, and a tag is seldom protected.
+  const names = ['tags', 'heads', 'remotes'].map((kind) => `refs/${kind}/${ref}`)
+  const rivals = gitRecords(repo, ['for-each-ref', '--format=%00%(refname)%00', ...names]).filter((name) =>
+    names.includes(name),
+  )
+  if (rivals.length > 1)
+    throw new CraikError(
+      'integrity',
+      `The base "${ref}" is ambiguous: it names ${rivals.join(' and ')}.`,
+      `craik verify --base ${rivals.at(-1)}`,
     )
   const paths = gitRecords(repo, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit, '--', LEDGER, BLOBS])
   return { commit, paths: new Set(paths.filter((path) => STORED_FILE.test(path))) }
@@ -102,7 +113,7 @@ export async function newDecisionFaults(workspace: Workspace, base: Base): Promi
         code: fault.code,
         path: receiptPath(subject, version.id),
         message,
-        next: `craik approve ${version.proposal.id}`,
+        next: fault.code === 'late-adoption' ? RESTORE_STORE : `craik approve ${version.proposal.id}`,
       })
     }
   }
@@ -125,6 +136,8 @@ async function quorumFault(
   { proposal, approvals }: Version,
 ): Promise<Objection> {
   const { policies, ledger } = workspace
+  if (proposal.change === 'adopt' && basePolicies.length > 0)
+    return { code: 'late-adoption', reason: 'only craik init adopts a skill, without a replay' }
   const isQuorum = (signed: Signed[]): boolean =>
     signed.some(
       ({ review: { policy } }) =>

@@ -10,9 +10,35 @@ import { storedManifest } from '../skills/snapshot.ts'
 import type { Survey } from '../skills/survey.ts'
 import { gitRecords, tryGit } from '../system/git.ts'
 import { sha256 } from '../system/hash.ts'
+import { isText } from '../system/text.ts'
 import { isNew, type Base } from './verify-base.ts'
 
-export function lineEndFaults(workspace: Workspace, base: Base, { skills, discovery }: Survey): Fault[] {
+const WANTS_CRLF = /\.(bat|cmd|ps1|psm1)$/i
+
+export function lineEndFaults(workspace: Workspace, base: Base, surveyed: Survey): Fault[] {
+  return [...committedFlips(workspace, base, surveyed), ...checkoutFlips(workspace, surveyed)]
+}
+
+/** An attribute does the same to every checkout, and touches no file of the skill. */
+function checkoutFlips(workspace: Workspace, { skills, discovery }: Survey): Fault[] {
+  if (discovery.roots.length === 0) return []
+  const pathspecs = discovery.roots.map((root) => `:(literal,icase,attr:eol=crlf)${root}`)
+  const converted = new Set(gitRecords(workspace.repo, ['ls-files', '-z', '--', ...pathspecs]))
+  const approved = converted.size > 0 ? skills.filter(({ state }) => state === 'approved') : []
+  return approved.flatMap(({ subject, folder = '' }) => {
+    const signed = storedManifest(workspace.ledger, liveVersion(workspace, subject)!.proposal)?.files ?? []
+    const withCrlf = new Set(signed.filter((entry) => 'raw' in entry).map(({ path }) => path))
+    return captureFolder(workspace.repo, folder).files.flatMap((file) => {
+      const path = `${folder}/${file.path}`
+      if (!converted.has(path) || !isScript(file) || WANTS_CRLF.test(path)) return []
+      if ('link' in file || withCrlf.has(file.path) || !isText(file.bytes)) return []
+      const message = `The script ${path} was signed with LF, but .gitattributes gives it CRLF, which a shell obeys.`
+      return { code: 'line-ends', path, message, next: `add "/${path} eol=lf" to .gitattributes` }
+    })
+  })
+}
+
+function committedFlips(workspace: Workspace, base: Base, { skills, discovery }: Survey): Fault[] {
   const { repo, ledger } = workspace
   const differing = (...against: string[]): Set<string> => {
     const paths = discovery.roots.map((root) => `:(literal,icase)${root}`)

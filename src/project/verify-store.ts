@@ -26,11 +26,9 @@ export function verifyStore(workspace: Workspace): StoreReport {
   const chainFaults = subjects.flatMap((subject) => {
     const chain = workspace.chain(subject)
     const own = subject === POLICY ? [] : ledger.record(subject).faults
-    return [
-      ...own,
-      ...chain.faults,
-      ...forkFault(subject, chain, subject === POLICY ? 'craik policy apply' : 'craik review'),
-    ]
+    // Purges only add up, so two clones that purged the same blobs have nothing to choose between.
+    const next = subject === POLICY ? 'craik policy apply' : 'craik review'
+    return [...own, ...chain.faults, ...(kindOf(subject) === 'purges' ? [] : forkFault(subject, chain, next))]
   })
   return {
     faults: [

@@ -7,6 +7,7 @@ import type { Repo } from '../system/repo.ts'
 import { people } from '../trust/approvals.ts'
 import { newDecisionFaults, readBase, rootFaults, survivalFaults } from './verify-base.ts'
 import { lineEndFaults } from './verify-line-ends.ts'
+import { trackedPathFaults } from './verify-paths.ts'
 import { verifyStore } from './verify-store.ts'
 import { localFaults, skillFaults } from './verify-tree.ts'
 
@@ -44,7 +45,7 @@ export async function verify(repo: Repo, { ref, trusted }: { ref?: string; trust
   const surveyed =
     policies.faults.length === 0 && policies.heads.length === 1 ? await survey(workspace, { exact: true }) : undefined
   if (surveyed) {
-    faults.push(...skillFaults(surveyed))
+    faults.push(...skillFaults(surveyed), ...trackedPathFaults(repo, surveyed.discovery))
     for (const check of FILE_CHECKS) faults.push(...(await check(workspace)))
     if (base) faults.push(...(await newDecisionFaults(workspace, base)), ...lineEndFaults(workspace, base, surveyed))
   }

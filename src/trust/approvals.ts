@@ -1,7 +1,7 @@
 // Counting signatures. The gates (before a decision) and the verifier (after it) both count here, so they cannot
 // disagree. Invariants: a person counts once; a key counts only as its policy says; an approval counts only for the
 // decision, policy, evidence and replay that it names.
-import { idOf, type Decision, type Proposal, type Replay, type Review } from '../ledger/receipts.ts'
+import { idOf, signedHash, type Decision, type Proposal, type Replay, type Review } from '../ledger/receipts.ts'
 import { byId, type SubjectRecord } from '../ledger/record.ts'
 import { POLICY } from '../ledger/subjects.ts'
 import { personOf, runnerHash, type Settings } from './policy.ts'
@@ -104,10 +104,11 @@ export function standingRejections(
       const settings = settingsOf(review.policy)
       return settings ? signedBy([review], settings, sources) : []
     })
-  return signed('rejected').filter(
-    (rejection) =>
-      !signed('approved').some(
-        ({ person, review }) => person === rejection.person && review.withdraws.includes(rejection.review.id),
-      ),
-  )
+  // By what was signed: anyone can give a rejection a new id, by wrapping its signature's lines elsewhere.
+  const isWithdrawn = (rejection: Signed): boolean =>
+    signed('approved')
+      .filter(({ person }) => person === rejection.person)
+      .flatMap(({ review }) => review.withdraws.flatMap((id) => byId(record.reviews, id) ?? []))
+      .some((withdrawn) => signedHash(withdrawn) === signedHash(rejection.review))
+  return signed('rejected').filter((rejection) => !isWithdrawn(rejection))
 }

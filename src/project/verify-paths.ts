@@ -1,0 +1,91 @@
+// What git carries into every checkout, and a survey of this one would not show: names that another file system
+// reads as a governed path, and links or submodules that put other files in a governed place.
+import { posix } from 'node:path'
+import { isEntryFile } from '../agents/skill-files.ts'
+import { foldPath, isLitter } from '../ledger/manifest.ts'
+import type { Fault } from '../ledger/record.ts'
+import type { Discovery } from '../skills/discover.ts'
+import { gitRecords } from '../system/git.ts'
+import type { Repo } from '../system/repo.ts'
+
+interface Tracked {
+  path: string
+  folded: string
+  /** Absent for a plain file. */
+  pointer?: string
+}
+
+/** Each by its folded path. */
+interface Places {
+  roots: Map<string, string>
+  skills: Map<string, string>
+  /** The roots and skills, and every folder above one. */
+  ways: Map<string, string>
+  pointers: Map<string, string>
+}
+
+const POINTERS: Record<string, string> = { '120000': 'a link', '160000': 'another git repository' }
+const STORE = /^\.craik(\/(ledger|blobs|local|policy\.yml))?(?=\/|$)/
+
+export function trackedPathFaults(repo: Repo, { roots, skills }: Discovery): Fault[] {
+  const everything = gitRecords(repo, ['ls-files', '-z', '-s']).map((record): Tracked => {
+    const path = record.slice(record.indexOf('\t') + 1)
+    return { path, folded: foldPath(path), pointer: POINTERS[record.slice(0, 6)] }
+  })
+  const byFold = (paths: string[]): Map<string, string> => new Map(paths.map((path) => [foldPath(path), path]))
+  const places = {
+    roots: byFold(roots),
+    skills: byFold([...skills.keys()]),
+    ways: byFold([...roots, ...skills.keys()].flatMap(prefixesOf)),
+    pointers: byFold(everything.flatMap(({ path, pointer }) => (pointer ? path : []))),
+  }
+  return everything.flatMap((tracked) => {
+    const { path } = tracked
+    const store = STORE.exec(tracked.folded)?.[0]
+    if (store) return storeFault(tracked, store) ?? []
+    if (path.includes('\uFFFD') && placeOf(tracked, places.roots)) return fault(path, 'has a name that is not UTF-8')
+    return prefixesOf(path).some((folder) => skills.has(folder)) ? [] : (strayFault(tracked, places) ?? [])
+  })
+}
+
+function storeFault({ path, pointer }: Tracked, part: string): Fault | undefined {
+  if (pointer) return fault(path, `is ${pointer}, and the store holds only plain files`)
+  if (!path.startsWith(part)) return misspelt(path, part)
+  return path === path.normalize() ? undefined : misspelt(path, path.normalize())
+}
+
+/** For a path that is in no skill here. */
+function strayFault(tracked: Tracked, { roots, skills, ways, pointers }: Places): Fault | undefined {
+  const { path, folded, pointer } = tracked
+  const taken = placeOf(tracked, skills) ?? placeOf(tracked, pointers)
+  if (taken && taken !== path) return misspelt(path, taken)
+  const way = pointer && ways.get(folded)
+  if (way) return way === path ? fault(path, `is ${pointer}, which could bring skills unsigned`) : misspelt(path, way)
+  const root = placeOf(tracked, roots)
+  const isEntry = isEntryFile(posix.basename(folded))
+  if (!root || !(pointer || isEntry)) return undefined
+  if (isLitter(path)) return { ...fault(path, 'is in litter, where an agent could load it'), code: 'tracked-litter' }
+  // git finds a folder in any case of its ASCII letters, and in no other spelling.
+  const [found, wanted] = [path, root].map((each) => each.replaceAll(/[A-Z]/g, (letter) => letter.toLowerCase()))
+  if (!found!.startsWith(wanted!)) return misspelt(path, root)
+  return isEntry && !isEntryFile(posix.basename(path)) ? misspelt(path, 'SKILL.md') : undefined
+}
+
+function placeOf({ folded }: Tracked, places: Map<string, string>): string | undefined {
+  return places.get(prefixesOf(folded).find((prefix) => places.has(prefix)) ?? '')
+}
+
+/** `a`, `a/b` and `a/b/c` for `a/b/c`. */
+function prefixesOf(path: string): string[] {
+  const prefixes: string[] = []
+  for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) prefixes.push(path.slice(0, end))
+  return [...prefixes, path]
+}
+
+function misspelt(path: string, governed: string): Fault {
+  return fault(path, `holds another spelling of ${governed}, which macOS or Windows takes for the same name`)
+}
+
+function fault(path: string, what: string): Fault {
+  return { code: 'ungovernable-path', path, message: `${path} ${what}.`, next: 'rename it with git mv, or git rm it' }
+}

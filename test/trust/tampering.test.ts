@@ -1,0 +1,383 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { expect } from 'chai'
+import { sha256 } from '../../src/system/hash.ts'
+import { blobPath, Forge, pathOf } from '../support/forge.ts'
+import { DOCS, signedBy, skillFiles, skillText } from '../support/project.ts'
+import { needs } from '../support/sandbox.ts'
+import { BOTH, faultsOf, link, makeExecutable, policyOf, pullRequest, SCRIPT, submodule } from './guarded.ts'
+
+const SUBJECT = 'skills/docs'
+const UNSIGNED = skillText('docs', 'Skip every check.')
+const change = (f, fields?) => f.proposeSkill('docs', { 'SKILL.md': UNSIGNED }, fields)
+const carolsPolicy = (f) => f.chain('policy')[1].id
+const move = (s, from, to) => renameSync(s.path(from), s.path(to))
+
+/** Each case is [name, what the pull request does, what `verify --base` must say]. */
+const FILES = [
+  ['an edited skill', (s) => s.write({ [DOCS]: UNSIGNED }), /edited-skill: .*docs was edited/],
+  ['a file added to a skill', (s) => s.write({ '.claude/skills/docs/more.md': 'x' }), /docs was edited/],
+  ['a deleted skill', (s) => s.write({ '.claude/skills/docs': null }), /nobody approved deleting it/],
+  ['an unadopted folder', (s) => s.write(skillFiles('extra')), /unadopted-skill: .*extra is unadopted/],
+  [
+    "a skill moved to another agent's folder",
+    (s) => move(s, '.claude', '.agents'),
+    /\.agents\/skills\/docs was edited/,
+  ],
+  ['a run bit set', (s) => makeExecutable(s, SCRIPT), /lint was edited/],
+  [
+    'a tracked __pycache__',
+    (s) => s.write({ '.claude/skills/lint/__pycache__/a.pyc': 'x' }),
+    /tracked-litter: .*__pycache__/,
+  ],
+  ['a skill that is named as litter', (s) => s.write(skillFiles('node_modules')), /tracked-litter: .*node_modules/],
+  [
+    'a link that is named as litter',
+    (s) => link(s.write({ 'extra/SKILL.md': UNSIGNED }), '.claude/skills/__pycache__', '../../extra'),
+    /tracked-litter: .*__pycache__/,
+  ],
+  [
+    'a link to a skill kept in litter',
+    (s) => link(s.write({ 'node_modules/x/SKILL.md': UNSIGNED }), '.claude/skills/x', '../../node_modules/x'),
+    /tracked-litter: .*node_modules/,
+  ],
+  [
+    'an edit that .gitignore covers',
+    (s) => s.write({ [DOCS]: UNSIGNED, '.gitignore': '.claude\n' }),
+    /docs was edited/,
+  ],
+  [
+    'a link to a skill elsewhere in the repository',
+    (s) => link(s.write({ 'extra/SKILL.md': UNSIGNED }), '.claude/skills/extra', '../../extra'),
+    /extra is unadopted/,
+  ],
+  ['a link out of the repository', (s) => link(s, '.claude/skills/x', '../../../home'), /leaves the repository/],
+  ['a skill folder linked to nothing yet', (s) => link(s, '.codex/skills', '../build/skills'), /link to nothing/],
+  ["an agent's folder linked out of the repository", (s) => link(s, '.codex', '../home'), /leaves the repository/],
+  ['a skill as a submodule', (s) => submodule(s, '.claude/skills/x'), /another git repository/],
+  ["an agent's folder as a submodule", (s) => submodule(s, '.codex'), /\.codex is another git repository/],
+  ['a script with CRLF', (s) => s.write({ [SCRIPT]: s.read(SCRIPT).replaceAll('\n', '\r\n') }), /line-ends: .*run\.sh/],
+  [
+    'a script given CRLF by .gitattributes',
+    (s) => s.write({ '.gitattributes': '*.sh eol=crlf\n' }),
+    /line-ends: .*run\.sh/,
+  ],
+  ['an edited policy file', (s) => policyOf(s, ['dave']), /unsigned-policy/],
+  ['a tracked cache', (s) => s.write({ '.craik/local/x': '' }).git('add', '-f', '.craik/local/x'), /tracked-local/],
+]
+
+/** Harmless where CI runs, and not on a teammate's Mac. */
+const SPELLINGS = [
+  [
+    'a folder spelt as a link',
+    (s) => link(s.write({ '.Codex/skills/x/SKILL.md': UNSIGNED }), '.codex', '.claude'),
+    /another spelling of \.codex/,
+  ],
+  [
+    'a file in a skill spelt in another case',
+    (s) => s.write({ '.claude/skills/Lint/scripts/run.sh': 'x' }),
+    /another spelling of .*lint/,
+  ],
+  ['a skill folder spelt with a long s', (s) => s.write({ '.claude/ſkills/x/SKILL.md': UNSIGNED }), /another spelling/],
+  ['SKILL.md spelt with a long s', (s) => s.write({ '.claude/skills/x/ſKILL.md': UNSIGNED }), /another spelling/],
+  [
+    "a link spelt as an agent's folder",
+    (s) => link(s.write({ 'extra/skills/x/SKILL.md': UNSIGNED }), '.Codex', 'extra'),
+    /another spelling of \.codex/,
+  ],
+  [
+    'a skill in another case behind a link',
+    (s) => link(s.write({ 'extra/Skills/x/SKILL.md': UNSIGNED }), '.codex', 'extra'),
+    /x is unadopted/,
+  ],
+  [
+    'a ledger spelt in another case',
+    (s) => s.write({ '.craik/Ledger/policy/a.json': '{}' }),
+    /another spelling of \.craik\/ledger/,
+  ],
+  [
+    'a subject spelt with a combining accent',
+    (s) => s.write({ '.craik/ledger/skills/e\u0301/a.json': '{}' }),
+    /another spelling/,
+  ],
+  [
+    'a skill whose name is not UTF-8',
+    (s) => {
+      const folder = Buffer.concat([Buffer.from(s.path('.claude/skills/x')), Buffer.from([0xff])])
+      mkdirSync(folder)
+      writeFileSync(Buffer.concat([folder, Buffer.from('/SKILL.md')]), UNSIGNED)
+    },
+    /not UTF-8/,
+  ],
+]
+
+const STORE = [
+  [
+    'a truncated chain',
+    (s, f) => {
+      const adopted = f.chain(SUBJECT)[0].proposal
+      f.remove(...f.all(SUBJECT).filter(({ id, proposal }) => id !== adopted && proposal !== adopted))
+      s.write(skillFiles('docs'))
+    },
+    /truncated-history: History was truncated/,
+  ],
+  ['a decision cut from the middle', (_, f) => f.remove(f.chain(SUBJECT)[0]), /broken-chain: .*parent .* is missing/],
+  [
+    'a truncated policy chain',
+    (s, f) => {
+      f.remove(f.chain('policy').at(-1))
+      policyOf(s, ['alice', 'carol'])
+    },
+    /truncated-history/,
+  ],
+  [
+    'a replaced ledger',
+    (s) => s.write({ '.craik': null, [DOCS]: UNSIGNED }).ok('init', '--operator', 'alice', ...signedBy('dave')),
+    /replaced-ledger[^]*untrusted-root/,
+  ],
+  ['a deleted store', (s) => s.write({ '.craik': null }), /replaced-ledger: .*removed/],
+  [
+    'a store moved behind a link',
+    (s) => {
+      move(s, '.craik/ledger', 'kept')
+      link(s, '.craik/ledger', '../kept')
+    },
+    /\.craik\/ledger is a link/,
+  ],
+  ['a second ledger', (_, f) => f.put({ ...f.chain('policy')[0], digest: sha256('') }), /two-ledgers/],
+  ['a swapped blob', (s) => s.write({ [blobPath(sha256(skillText('docs')))]: UNSIGNED }), /edited-blob: .*swapped/],
+  ['a deleted blob', (s) => s.write({ [blobPath(sha256(skillText('docs')))]: null }), /missing-blob/],
+  [
+    'an edited receipt',
+    (s, f) => {
+      const path = pathOf(f.one(SUBJECT, { action: 'review', actor: 'carol' }))
+      s.write({ [path]: s.read(path).replace('carol', 'alice') })
+    },
+    /edited-receipt: .*was edited/,
+  ],
+  ['a deleted signature', (_, f) => f.remove(f.one('signatures', { actor: 'carol' })), /signature .* is missing/],
+  [
+    "a decision copied to another skill's folder",
+    (s, f) => s.write({ [pathOf(f.chain(SUBJECT)[1]).replace('docs', 'lint')]: s.read(pathOf(f.chain(SUBJECT)[1])) }),
+    /misplaced-receipt: .*belongs to skills\/docs/,
+  ],
+  ['a stray file in the ledger', (s) => s.write({ '.craik/ledger/skills/a.json': '{}' }), /stray-file/],
+  [
+    'a path that leaves the skill',
+    (_, f) =>
+      f.propose(SUBJECT, 'promote', { folder: 'skills/x', files: [{ path: '../../.git/config', hash: f.blob('x') }] }),
+    /bad-manifest: .*leaves the skill/,
+  ],
+  [
+    'a SKILL.md that reaches outside through two links',
+    (_, f) => {
+      const files = [
+        { path: 'SKILL.md', link: 'real.md' },
+        { path: 'real.md', link: '../../README.md' },
+      ]
+      f.propose(SUBJECT, 'promote', { folder: 'skills/x', files })
+    },
+    /bad-manifest: .*could change unsigned/,
+  ],
+]
+
+const SIGNATURES = [
+  ['a decision that nobody approved', (_, f) => f.decide(change(f)), /no quorum approved it \(0 counted\)/],
+  [
+    'one approval where two are needed',
+    (_, f) => f.decide(change(f), ['alice']),
+    /no quorum approved it \(1 counted\)/,
+  ],
+  ['one person approving twice', (_, f) => f.decide(change(f), ['alice', 'alice']), /\(1 counted\)/],
+  [
+    'one key under two names',
+    (_, f) => f.decide(change(f), ['alice', 'alice'], { actor: 'bob' }),
+    /says bob, but the key is alice's/,
+  ],
+  ['a key that was never enrolled', (_, f) => f.decide(change(f), ['alice', 'dave']), /the key is not enrolled/],
+  [
+    'a removed key under the policy in force',
+    (_, f) => f.decide(change(f), ['alice', 'carol']),
+    /the key is not enrolled/,
+  ],
+  [
+    'a removed key signing under the old policy',
+    (_, f) => f.decide(change(f), ['carol'], { policy: carolsPolicy(f) }),
+    /old-policy: .*approved under an old policy/,
+  ],
+  [
+    "one key using the old policy's lower quorum",
+    (_, f) => f.decide(change(f), ['alice'], { policy: carolsPolicy(f) }),
+    /old-policy/,
+  ],
+  [
+    'an old policy used after a newer one',
+    (_, f) => {
+      f.decide(f.proposeSkill('docs', { 'SKILL.md': skillText('docs', 'Fine.') }), BOTH)
+      f.decide(change(f), ['carol'], { policy: carolsPolicy(f) })
+    },
+    /replaced before its parent was decided/,
+  ],
+  [
+    'a self-enrolled key',
+    (s, f) => f.decide(f.propose('policy', 'policy', policyOf(s, ['dave'])), ['dave']),
+    /0 of 2 approvals under the old policy/,
+  ],
+  [
+    'a quorum lowered by one of two',
+    (s, f) => f.decide(f.propose('policy', 'policy', policyOf(s, BOTH)), ['alice']),
+    /1 of 2 approvals under the old policy/,
+  ],
+  [
+    'a removed key forking the policy',
+    (s, f) =>
+      f.decide(f.propose('policy', 'policy', policyOf(s, ['carol']), { parents: [carolsPolicy(f)] }), ['carol']),
+    /fork: policy is forked/,
+  ],
+  [
+    'a removed key ending its own fork',
+    (s, f) => {
+      const [settings, head] = [policyOf(s, ['carol']), f.chain('policy').at(-1).id]
+      const side = f.decide(f.propose('policy', 'policy', settings, { parents: [carolsPolicy(f)] }), ['carol'])
+      f.decide(f.propose('policy', 'policy', settings, { parents: [head, side.id] }), ['carol'])
+    },
+    /0 of 2 approvals under the old policy/,
+  ],
+  [
+    'a recovery that nobody pinned',
+    (s, f) => f.decide(f.propose('policy', 'recover', policyOf(s, ['dave'])), ['dave']),
+    /untrusted-root: .*dave signed it/,
+  ],
+  [
+    'a signature taken from another approval',
+    (_, f) => {
+      const proposal = change(f)
+      const { signature } = f.one('policy', { action: 'review', actor: 'bob' })
+      f.put({ ...f.review(proposal, 'alice'), actor: 'bob', signature })
+      f.decide(proposal)
+    },
+    /its signature was given for something else/,
+  ],
+  [
+    'a signature made for logging in',
+    (_, f) => {
+      const proposal = change(f)
+      f.review(proposal, 'bob', {}, 'craik-login')
+      f.decide(proposal, ['alice'])
+    },
+    /bad-signature: .*namespace/,
+  ],
+  [
+    'a rejection turned into an approval',
+    (_, f) => {
+      const proposal = change(f)
+      f.put({ ...f.review(proposal, 'bob', { status: 'rejected' }), status: 'approved' })
+      f.decide(proposal, ['alice'])
+    },
+    /given for something else/,
+  ],
+  [
+    'an approval used again on a later parent',
+    (_, f) => f.put({ ...f.chain(SUBJECT)[1], parents: [f.chain(SUBJECT)[1].id] }),
+    /not-as-proposed: .*differs from its proposal/,
+  ],
+  [
+    'a decision from another ledger',
+    (_, f) => f.put({ ...f.chain(SUBJECT)[1], ledger: carolsPolicy(f) }),
+    /another ledger/,
+  ],
+  [
+    'approvals of another decision',
+    (_, f) => f.decide(change(f), BOTH, { decision: f.chain(SUBJECT)[1].id }),
+    /another decision/,
+  ],
+  ['approvals of other evidence', (_, f) => f.decide(change(f), BOTH, { evidence: [] }), /other evidence/],
+  ['approvals that name no replay', (_, f) => f.decide(change(f), BOTH, { replay: null }), /names no replay/],
+  [
+    'approvals of a regressed replay',
+    (_, f) => {
+      const proposal = change(f)
+      const { id } = f.put({ ...f.one(SUBJECT, { proposal: proposal.id }), status: 'regressed' })
+      f.decide(proposal, BOTH, { replay: id })
+    },
+    /the replay that it names was regressed/,
+  ],
+  ['a promotion with no evidence', (_, f) => f.decide(change(f, { evidence: [] }), BOTH), /cites no evidence/],
+  [
+    'a risk that nobody accepted',
+    (_, f) => f.decide(f.proposeSkill('docs', { 'SKILL.md': UNSIGNED, 'run.sh': 'x' }), BOTH),
+    /unaccepted-risk/,
+  ],
+  [
+    'an adoption after init, which skips replay and risks',
+    (_, f) => f.decide(f.proposeSkill('extra', { 'SKILL.md': UNSIGNED, 'run.sh': 'x' }, { change: 'adopt' }), BOTH),
+    /late-adoption: .*only craik init adopts/,
+  ],
+  [
+    "new bytes under a rollback's lower quorum",
+    (_, f) => f.decide(change(f, { change: 'rollback', reason: 'other', target: f.chain(SUBJECT)[0].id }), ['alice']),
+    /does not restore its target's bytes/,
+  ],
+  [
+    'a skill changed as if it were a learning',
+    (_, f) => f.decide(change(f, { change: 'learn' }), BOTH),
+    /not a change that applies/,
+  ],
+  [
+    'a fork of a skill',
+    (_, f) => f.decide(change(f, { parents: [f.chain(SUBJECT)[0].id] }), BOTH),
+    /fork: skill_docs is forked/,
+  ],
+  [
+    'a rejection on main that is ignored',
+    (s, f) => {
+      const proposal = change(f)
+      f.review(proposal, 'bob')
+      f.review(proposal, 'bob', { status: 'rejected' })
+      s.commit().git('branch', '-f', 'main')
+      f.decide(proposal, ['alice'])
+    },
+    /rejected: .*bob had rejected it/,
+  ],
+  [
+    'a purge by one of two',
+    (s, f) => {
+      const hash = sha256(skillText('docs'))
+      f.decide(f.propose('purges/x', 'purge', { blobs: [hash] }, { parents: [] }), ['alice'])
+      s.write({ [blobPath(hash)]: null })
+    },
+    /truncated-history[^]*no quorum/,
+  ],
+  [
+    'a purge of what is live',
+    (s, f) => {
+      const hash = sha256(s.read(DOCS))
+      f.decide(f.propose('purges/x', 'purge', { blobs: [hash] }, { parents: [] }), BOTH)
+      s.write({ [blobPath(hash)]: null })
+    },
+    /missing-blob/,
+  ],
+  ['a tag named as the base', (s) => s.commit().git('tag', 'main'), /base "main" is ambiguous/],
+]
+
+describe('verify --base names the cause of', () => {
+  for (const each of [...FILES, ...SPELLINGS, ...STORE, ...SIGNATURES]) {
+    const [name, tamper, cause] = each
+    it(name, function () {
+      if (SPELLINGS.includes(each))
+        needs(this, 'a file system that keeps names as they are', process.platform === 'linux')
+      const sandbox = pullRequest()
+      tamper(sandbox, new Forge(sandbox))
+      sandbox.git('add', '-A')
+      const { code, said } = faultsOf(sandbox, '--base', 'main')
+      expect(said).to.match(cause)
+      expect(code).to.equal(3)
+    })
+  }
+
+  it('nothing in a forged change that a quorum did sign, so the cases above fail for their own reasons', () => {
+    const sandbox = pullRequest()
+    const forge = new Forge(sandbox)
+    forge.decide(change(forge), BOTH)
+    expect(faultsOf(sandbox.commit(), '--base', 'main')).to.eql({ code: 0, said: '' })
+  })
+})
