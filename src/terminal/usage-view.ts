@@ -20,10 +20,7 @@ export function usageView({ items, unused }: Usage, all: boolean): string {
   const more = items.length - shown.length
   const latest = items[0]?.latest ?? []
   return [
-    table(
-      HEAD,
-      shown.flatMap((item) => rowsOf(item, all)),
-    ),
+    tableOf(shown.flatMap((item) => rowsOf(item, all))),
     more > 0 && chalk.dim(`${plural(more, 'more skill')}: craik skills telemetry --all`),
     ...shown.filter(({ comparison }) => comparison?.regressed || items.length === 1).map(comparisonOf),
     latest.length > 0 && `${chalk.dim('Latest uses')}\n${latest.map(recordLine).join('\n')}`,
@@ -31,6 +28,18 @@ export function usageView({ items, unused }: Usage, all: boolean): string {
   ]
     .filter(Boolean)
     .join('\n\n')
+}
+
+/** The figures are one column, aligned to the right here: a table's cost is by the cell. */
+function tableOf(rows: string[][]): string {
+  const widths = HEAD.map((title, column) =>
+    rows.reduce((most, cells) => Math.max(most, cells[column]!.length), title.length),
+  )
+  const joined = (cells: string[]): string[] => {
+    const figures = cells.map((cell, column) => cell.padStart(widths[column]!)).slice(1, -1)
+    return [cells[0]!, figures.join(' '), cells.at(-1)!]
+  }
+  return table(joined(HEAD), rows.map(joined))
 }
 
 /** A skill's row names its failing signals. Below it, the two versions that are compared show their intervals. */
