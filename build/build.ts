@@ -1,8 +1,10 @@
 import { rmSync } from 'node:fs'
 import { bundlePrograms } from './bundle.ts'
+import { writeBytecode } from './bytecode.ts'
 import { writeLicences } from './licences.ts'
 import { writeManifest } from './manifest.ts'
 
 rmSync('dist', { recursive: true, force: true })
 const [modules] = await Promise.all([bundlePrograms(), writeManifest()])
 writeLicences(modules)
+writeBytecode()

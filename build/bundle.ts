@@ -4,6 +4,7 @@ import { build, type Plugin } from 'rolldown'
 
 /** Programs that start on their own. Each is bundled apart, so that a small one loads nothing of a large one. */
 const PROGRAMS: Record<string, string> = {
+  launch: 'src/terminal/launch.ts',
   main: 'src/terminal/main.ts',
   hook: 'src/hooks/program.ts',
   keychain: 'src/identity/keychain-program.ts',
