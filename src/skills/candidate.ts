@@ -82,6 +82,14 @@ async function locate(
   if (named?.folder) return { subject: named.subject, folder: named.folder }
   if (stored && approved) return { subject: stored, folder: approved }
   if (!mayBeNew || /[\\/]/.test(typed) || !isSafePath(name)) throw await noSuchSkill(workspace, typed)
+  // A name is stored as it is, and in lower case no scan would know a token again.
+  if ((await import('../redaction/secrets.ts')).findSecrets(typed).length > 0) {
+    throw new CraikError(
+      'secret-found',
+      'The name of the new skill is a secret. Nothing was stored.',
+      'choose another name',
+    )
+  }
   const subject = stored ?? skillSubject(name.replace(/^skill_(?=.)/, ''))
   const roots = rootsOf(workspace.policy)
   const holding = (root: string): number => skills.filter(({ folder }) => folder?.startsWith(`${root}/`)).length

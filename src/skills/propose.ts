@@ -65,6 +65,10 @@ export async function stageSkillProposal(
       'remove it, or ask a person to run craik review',
     )
   }
+  if (given.notSecrets?.some((fingerprint) => !/^[0-9a-f]{12}$/.test(fingerprint))) {
+    const message = '--not-a-secret takes the twelve-digit fingerprint that a refusal shows, never the text itself.'
+    throw new CraikError('usage', message, 'propose without it, and copy the flag from the refusal')
+  }
   const alike = openProposals(workspace, subject).filter(
     ({ digest, change }) => digest === snapshot.digest && change !== 'rollback',
   )

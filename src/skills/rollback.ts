@@ -141,7 +141,9 @@ function targetOf({ versions, heads }: Chain, subject: string, to: string | unde
   const [first, second] = named.map(restored)
   if (!first)
     return refuse(
-      to === undefined ? `${name}@${head.number} has no earlier version to go back to` : `${name} has no version ${to}`,
+      to === undefined
+        ? `${name}@${head.number} has no earlier version to go back to`
+        : `${name} has no ${number ? `version ${number}` : 'version with that id'}`,
     )
   if (second) return refuse(`name one of ${named.map(({ id }) => id).join(' and ')} with --to`)
   if (!isRestorable(first))
