@@ -44,7 +44,7 @@ function signal(value: unknown): Signal {
   const name = text(parts?.[0], "A signal's name", LIMITS.nameCharacters)
   if (!name) throw bad(`A signal is NAME:STATUS or NAME:STATUS:DETAIL, and STATUS is ${choices(SIGNAL_STATUSES)}.`)
   const status = oneOf(parts?.[1], SIGNAL_STATUSES, "A signal's status")
-  return { name: name.toLowerCase(), status, detail: text(parts?.[2], "A signal's detail", LIMITS.textCharacters) }
+  return { name, status, detail: text(parts?.[2], "A signal's detail", LIMITS.textCharacters) }
 }
 
 function duration(value: unknown): number {
