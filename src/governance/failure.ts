@@ -6,8 +6,14 @@ import { Workspace } from './workspace.ts'
 
 export async function redactedFailure(thrown: unknown, folder?: string): Promise<CraikError> {
   const error = asCraikError(thrown)
-  const { message, next } = await (await redactorAt(folder)).deep({ message: error.message, next: error.next })
-  return new CraikError(error.code, message, next)
+  const redactor = await redactorAt(folder)
+  try {
+    const { message, next } = redactor.deep({ message: error.message, next: error.next })
+    return new CraikError(error.code, message, next)
+  } catch (overrun) {
+    // One of the policy's patterns took too long, so the message cannot be shown.
+    return asCraikError(overrun)
+  }
 }
 
 /** With the policy's own patterns, unless reading the policy is what failed. */

@@ -6,7 +6,7 @@ const NEXT = 'correct "redact" in .craik/policy.yml, then: craik policy apply'
 const BASE_MILLISECONDS = 1000
 const CHARACTERS_A_MILLISECOND = 200
 // A pattern may break neither a marker, which would grow with each pass, nor an id, which links the store together.
-const UNTOUCHABLE = /\[redacted:[a-z-]{1,20}\]|(?<![a-z_])[a-z_]{1,40}_[\da-f]{64}(?![\da-f])/g
+const UNTOUCHABLE = /\[redacted:[a-z-]{1,20}\]|(?<![a-z_-])[a-z_-]{1,40}_[\da-f]{64}(?![\da-f])/g
 
 /** A policy's own regular expressions, which unlike the built-in ones may take any time. */
 export class PolicyPatterns {
