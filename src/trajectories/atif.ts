@@ -5,13 +5,13 @@ import type { Step } from './steps.ts'
 import type { Summary, Trajectory } from './trajectory.ts'
 
 export function atifOf(trajectory: Summary & Partial<Trajectory>): object {
-  const { steps, ...rest } = trajectory
+  const { steps = [], ...rest } = trajectory
   return {
     schema_version: 'ATIF-v1.8',
     session_id: rest.task ?? rest.skill,
     agent: { name: 'craik', version },
     // The format demands a step, and a summary has none.
-    steps: steps?.map(atifStep) ?? [{ step_id: 1, source: 'system', message: 'A summary: its ids are under extra.' }],
+    steps: steps.length > 0 ? steps.map(atifStep) : [{ step_id: 1, source: 'system', message: 'The ids are under extra.' }],
     extra: { craik: rest },
   }
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import type { Workspace } from '../governance/workspace.ts'
 import { isDecision } from '../ledger/receipts.ts'
 import { EXPORTS, nameOf, SIGNATURES, skillSubject } from '../ledger/subjects.ts'
+import { servedTo } from '../learnings/served.ts'
 import { findSkill, type SkillName } from '../skills/names.ts'
 import { CraikError } from '../system/errors.ts'
 import { groupBy } from '../system/group.ts'
@@ -17,13 +18,17 @@ export interface Scope {
   skill?: SkillName
   /** As it is stored: redacted. */
   task?: string
+  /** The learnings that `context` served to the task on this machine. */
+  served?: string[]
 }
 
 export async function scopeOf(workspace: Workspace, skill?: string, task?: string): Promise<Scope> {
   if (task?.trim() === '') throw new CraikError('usage', 'The task is empty.', 'craik trajectories export --help')
+  const stored = task && (await workspace.redactor()).text(task.trim())
   return {
     skill: skill === undefined ? undefined : await findSkill(workspace, skill),
-    task: task && (await workspace.redactor()).text(task.trim()),
+    task: stored,
+    served: stored === undefined ? undefined : servedTo(workspace.repo, stored),
   }
 }
 
@@ -79,9 +84,9 @@ function ofSubject(workspace: Workspace, subject: string, number?: string): Docu
 }
 
 /** The versions that the task used, and what became of the proposals that cite it. */
-async function ofTask(workspace: Workspace, { skill, task }: Scope, uses: TelemetryRecord[]): Promise<Document[]> {
+async function ofTask(workspace: Workspace, { skill, task, served = [] }: Scope, uses: TelemetryRecord[]): Promise<Document[]> {
   const evidence = (await evidenceOfTask(workspace, task!)).filter(({ subject }) => !skill || subject === skill.subject)
-  if (evidence.length + uses.length === 0) {
+  if (evidence.length + uses.length + served.length === 0) {
     throw new CraikError('not-found', `Nothing is recorded for the task "${task}".`, 'craik skills telemetry')
   }
   const cited = new Set(evidence.map(({ id }) => id))

@@ -27,6 +27,8 @@ export interface Summary {
 export interface Trajectory extends Summary {
   skill?: string
   task?: string
+  /** Of a task: the learnings that were in its prompt. */
+  servedLearningIds?: string[]
   taskIds: string[]
   telemetryIds: string[]
   proposalIds: string[]
@@ -83,7 +85,8 @@ export async function trajectoryOf(
     kind: 'full',
     skill: skillLabel(scope),
     task: scope.task,
-    taskIds: sorted(steps.map(({ task }) => task)),
+    servedLearningIds: scope.served,
+    taskIds: sorted([scope.task, ...steps.map(({ task }) => task)]),
     telemetryIds: sorted([...uses.map(({ id }) => id), ...linked(documents.flatMap(linksOf), 'telemetry')]),
     proposalIds: idsOf(documents, 'proposal'),
     promotedVersionIds: idsOf(decisions, 'adopt', 'promote'),
