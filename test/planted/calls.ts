@@ -24,6 +24,17 @@ const editPolicy = (sandbox) =>
 
 export const ENTRIES: Record<string, Entry> = {
   approve: { calls: [{ proposal: 'docs' }] },
+  hook: {
+    calls: [{ agent: 'claude' }, { agent: 'codex' }],
+    stdin: (text) =>
+      JSON.stringify({
+        hook_event_name: 'UserPromptSubmit',
+        session_id: text,
+        agent_id: text,
+        prompt: text,
+        transcript_path: text,
+      }),
+  },
   init: { calls: [{ operator: 'alice', key }], before: (sandbox) => sandbox.write({ '.craik': null }) },
   key: { calls: [{ key: '../another-key' }] },
   'policy apply': { calls: [{}], before: editPolicy },

@@ -4,20 +4,13 @@ import { availableParallelism } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { expect } from 'chai'
 import pMap from 'p-map'
-import { maker } from '../redaction/corpus/make.ts'
 import { DOCS, handbook, promoted, proposed } from '../support/project.ts'
 import { EVALS, evaluate, replayProject, saying, wants } from '../support/replay.ts'
 import { CHECKOUT } from '../support/sandbox.ts'
 import { DRAFT, ENTRIES, type Call } from './calls.ts'
+import { leaksIn, MARKS, PLANTED, storeOf } from './marks.ts'
 
 const { commands } = JSON.parse(readFileSync(join(CHECKOUT, 'oclif.manifest.json'), 'utf8'))
-const { alnum, upper } = maker(7)
-const MARKS = [alnum(36), upper(16), `${alnum(10)}7`, `m${alnum(9)}`, `p${alnum(9)}`, upper(16)]
-// A sentence for an input that takes any text, and one word for an input that takes only a name.
-const PLANTED = [
-  `see ghp_${MARKS[0]} AKIA${MARKS[1]} password=${MARKS[2]} ${MARKS[3]}@example.com /home/${MARKS[4]}/x`,
-  `AKIA${MARKS[5]}`,
-]
 /** A server that is still up after this long has taken its input. */
 const PATIENCE_MS = 5000
 const env = {
@@ -44,18 +37,6 @@ async function run(sandbox, argv, input) {
   running.child.stdin.on('error', () => {}).end(input)
   const timer = setTimeout(() => running.child.kill(), PATIENCE_MS)
   return running.finally(() => clearTimeout(timer))
-}
-
-const storeOf = (sandbox) => (existsSync(sandbox.path('.craik')) ? sandbox.files('.craik') : {})
-
-/** Where any mark is left, in any letter case, and even if a message was wrapped. */
-function leaksIn(places: Record<string, string>) {
-  return Object.entries(places)
-    .filter(([name, text]) => {
-      const searched = (name + text).toLowerCase().replaceAll(/\s/g, '')
-      return MARKS.some((mark) => searched.includes(mark.toLowerCase()))
-    })
-    .map(([name, text]) => `${name}: ${text.slice(0, 300)}`)
 }
 
 describe('a planted secret', () => {
