@@ -3,6 +3,7 @@ import { existsSync, readdirSync, type Dirent } from 'node:fs'
 import * as v from 'valibot'
 import { messageOf, unlessMissing } from '../system/errors.ts'
 import { hashOf } from '../system/hash.ts'
+import { parseWithinLimits } from '../system/json.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
 import type { Repo } from '../system/repo.ts'
 import { decode } from '../system/text.ts'
@@ -39,7 +40,7 @@ export function readDocument(repo: Repo, subject: string, fileName: string): Rec
   let json: { format?: unknown }
   let hash: string
   try {
-    json = Object(JSON.parse(decode(readWithin(`${repo.root}/${path}`, LIMITS.receiptBytes, 'it'))))
+    json = Object(parseWithinLimits(decode(readWithin(`${repo.root}/${path}`, LIMITS.receiptBytes, 'it'))))
     hash = hashOf(json)
   } catch (error) {
     return fault('unreadable-receipt', `is not a readable receipt: ${messageOf(error)}`)

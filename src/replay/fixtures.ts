@@ -3,6 +3,7 @@ import * as v from 'valibot'
 import type { SkillFile } from '../agents/skill-files.ts'
 import { CraikError, messageOf } from '../system/errors.ts'
 import { hashOf, sha256 } from '../system/hash.ts'
+import { parseWithinLimits } from '../system/json.ts'
 import { formatBytes, LIMITS } from '../system/limits.ts'
 import { decode, isText } from '../system/text.ts'
 
@@ -60,7 +61,7 @@ export function readFixtures(skill: string, files: SkillFile[], label = `${skill
   try {
     if ('link' in file) throw new Error('it is a link')
     if (file.bytes.length > LIMITS.fixturesBytes) throw new Error(`it is over ${formatBytes(LIMITS.fixturesBytes)}`)
-    const document = JSON.parse(decode(file.bytes).trim() || '[]')
+    const document = parseWithinLimits(decode(file.bytes).trim() || '[]')
     const items = fixtureItems(document)
     if (items.length > LIMITS.fixtures) throw new Error(`it has more than ${LIMITS.fixtures} fixtures`)
     const byPath = new Map(files.map((each) => [each.path, each]))

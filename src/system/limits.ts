@@ -19,6 +19,7 @@ export const LIMITS = {
   learningsFileBytes: 16 * MB,
   evidenceItems: 200,
   nesting: 64,
+  jsonContainers: 500_000,
   exportSteps: 250_000,
   filteredJsonBytes: 4 * MB,
   recordFileBytes: 32 * MB,

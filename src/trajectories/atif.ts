@@ -11,7 +11,8 @@ export function atifOf(trajectory: Summary & Partial<Trajectory>): object {
     session_id: rest.task ?? rest.skill,
     agent: { name: 'craik', version },
     // The format demands a step, and a summary has none.
-    steps: steps.length > 0 ? steps.map(atifStep) : [{ step_id: 1, source: 'system', message: 'The ids are under extra.' }],
+    steps:
+      steps.length > 0 ? steps.map(atifStep) : [{ step_id: 1, source: 'system', message: 'The ids are under extra.' }],
     extra: { craik: rest },
   }
 }

@@ -84,7 +84,11 @@ function ofSubject(workspace: Workspace, subject: string, number?: string): Docu
 }
 
 /** The versions that the task used, and what became of the proposals that cite it. */
-async function ofTask(workspace: Workspace, { skill, task, served = [] }: Scope, uses: TelemetryRecord[]): Promise<Document[]> {
+async function ofTask(
+  workspace: Workspace,
+  { skill, task, served = [] }: Scope,
+  uses: TelemetryRecord[],
+): Promise<Document[]> {
   const evidence = (await evidenceOfTask(workspace, task!)).filter(({ subject }) => !skill || subject === skill.subject)
   if (evidence.length + uses.length + served.length === 0) {
     throw new CraikError('not-found', `Nothing is recorded for the task "${task}".`, 'craik skills telemetry')

@@ -1,0 +1,111 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { lintSource } from '@secretlint/core'
+import { creator } from '@secretlint/secretlint-rule-preset-recommend'
+import { SyncRedactor } from 'redact-pii'
+import { createRedactor } from '../../src/redaction/redactor.ts'
+import { allLeaks, allOrdinary } from '../../test/redaction/corpus/all.ts'
+import { NEAR_MISSES } from '../../test/redaction/corpus/hostile.ts'
+import { ordinaryLog } from '../../test/redaction/corpus/logs.ts'
+import { isGone } from '../../test/redaction/corpus/make.ts'
+import { CRAIK, median, type Bench, type Program } from '../harness.ts'
+
+type Redact = (text: string) => string | Promise<string>
+
+const MB = 1_000_000
+const redactPii = new SyncRedactor()
+const craik: Redact = createRedactor({ root: '/srv/project' }).text
+const PEERS: [name: string, redact: Redact, faster: number][] = [
+  ['secretlint', secretlint, 2],
+  ['redact-pii', (text) => redactPii.redact(text), 10],
+]
+
+async function secretlint(content: string): Promise<string> {
+  const source = { content, filePath: 'a.log', contentType: 'text' } as const
+  const { messages } = await lintSource({
+    source,
+    options: { config: { rules: [{ id: creator.meta.id, rule: creator }] } },
+  })
+  return messages.reduceRight((text, { range }) => text.slice(0, range[0]) + text.slice(range[1]), content)
+}
+
+export default async function redaction(bench: Bench): Promise<void> {
+  await speed(bench)
+  asFilter(bench)
+  await accuracy()
+  linearity(bench)
+}
+
+async function milliseconds(redact: Redact, texts: string[]): Promise<number> {
+  const times: number[] = []
+  for (let round = 0; round < 5; round++) {
+    const start = performance.now()
+    for (const text of texts) await redact(text)
+    times.push(performance.now() - start)
+  }
+  return median(times)
+}
+
+/** A library's cost for each call and for each character differ, so the same log is given in both ways. */
+async function speed(bench: Bench): Promise<void> {
+  const log = Buffer.from(ordinaryLog(5 * MB)).toString()
+  const ways = { '5 MB of log as one string': [log], '500 lines of log, one at a time': log.split('\n', 500) }
+  for (const [work, texts] of Object.entries(ways)) {
+    const ours = await milliseconds(craik, texts)
+    for (const [against, redact, faster] of PEERS)
+      bench.report({ work, ours, theirs: await milliseconds(redact, texts), against, faster })
+  }
+}
+
+const filter = (input: string): Program => ({ argv: [...CRAIK, 'redact'], input })
+
+function asFilter(bench: Bench): void {
+  const modules = bench.peer('secretlint@11', '@secretlint/secretlint-rule-preset-recommend@11')
+  const cwd = join(modules, '..')
+  writeFileSync(join(cwd, '.secretlintrc.json'), JSON.stringify({ rules: [{ id: creator.meta.id }] }))
+  const argv = [
+    process.execPath,
+    join(modules, 'secretlint/bin/secretlint.js'),
+    '--stdinFileName=a.log',
+    '--format=mask-result',
+  ]
+  for (const size of [1, 10]) {
+    const input = ordinaryLog(size * MB)
+    const [ours, theirs] = bench.time([filter(input), { argv, cwd, input, exits: [0, 1] }], 5)
+    bench.report({ work: `craik redact, ${size} MB of log`, ours, theirs, against: "secretlint's command", faster: 2 })
+  }
+  bench.againstBareNode('craik redact, one line', filter('2 dead links in docs/a.md\n'), { atMost: 4 })
+  const [ours, theirs] = [200, 20].map((size) => bench.peakMb(filter(ordinaryLog(size * MB)))) as [number, number]
+  bench.report({
+    work: 'craik redact, memory for 200 MB',
+    ours,
+    theirs,
+    against: 'that for 20 MB',
+    unit: 'MB',
+    atMost: 1.5,
+  })
+}
+
+async function accuracy(): Promise<void> {
+  const seeds = Array.from({ length: 10 }, (_, seed) => seed)
+  const [leaks, texts] = [seeds.flatMap(allLeaks), seeds.flatMap(allOrdinary)]
+  for (const [name, redact] of [['craik', craik] as const, ...PEERS]) {
+    let [gone, kept] = [0, 0]
+    for (const leak of leaks) gone += Number(isGone(leak, await redact(leak.text)))
+    for (const text of texts) kept += Number((await redact(text)) === text)
+    const share = (count: number, all: unknown[]): string =>
+      `${((100 * count) / all.length).toFixed(1)}% of ${all.length / seeds.length}`
+    console.log(`${name.padEnd(44)}  ${share(gone, leaks)} leaks gone, ${share(kept, texts)} ordinary texts unchanged`)
+  }
+}
+
+function linearity(bench: Bench): void {
+  for (const [name, unit] of Object.entries(NEAR_MISSES)) {
+    const [ours, theirs] = [10, 1].map((size) => {
+      const start = performance.now()
+      bench.run(filter(unit.repeat((size * MB) / unit.length)))
+      return performance.now() - start
+    }) as [number, number]
+    bench.report({ work: `craik redact, 10 MB of ${name}`, ours, theirs, against: '1 MB', atMost: 15 })
+  }
+}

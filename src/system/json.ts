@@ -1,0 +1,20 @@
+import { LIMITS } from './limits.ts'
+
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = [...'"\\[]{}'].map((sign) => sign.charCodeAt(0))
+
+/** `JSON.parse` for someone else's text. A few megabytes of `[` or `{},` would fill the heap, so they are counted first. */
+export function parseWithinLimits(text: string): ReturnType<JSON['parse']> {
+  let [depth, containers, inString] = [0, 0, false]
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code === QUOTE) inString = !inString
+    else if (inString) at += Number(code === BACKSLASH)
+    else if (code === CLOSE_LIST || code === CLOSE) depth--
+    else if (code === OPEN_LIST || code === OPEN) {
+      if (++depth > LIMITS.nesting) throw new Error(`it is nested deeper than the limit of ${LIMITS.nesting}`)
+      if (++containers > LIMITS.jsonContainers)
+        throw new Error(`it has more than ${LIMITS.jsonContainers} lists and objects`)
+    }
+  }
+  return JSON.parse(text)
+}
