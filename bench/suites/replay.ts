@@ -1,0 +1,81 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { CRAIK, type Bench, type Program } from '../harness.ts'
+
+const PROMPTFOO = 'promptfoo@0.121.20'
+const COMMAND = 'echo ok'
+const CONCURRENCY = 4
+/** Two versions that agree, run twice each. */
+const RUNS_A_FIXTURE = 4
+
+export default function replay(bench: Bench): void {
+  const craik = craikRunning(bench, 400)
+  const [ours, theirs, bare] = bench.time([craik, promptfooRunning(bench, 400), bareSpawning(400)], 5)
+  const work = `replay, 400 runs, ${CONCURRENCY} at a time`
+  bench.report({ work, ours, theirs, against: PROMPTFOO, faster: 5, peakMb: bench.peakMb(craik) })
+  bench.report({ work, ours, theirs: bare, against: 'bare spawning' })
+  if (!bench.sizes.includes('large')) return
+  const large = craikRunning(bench, 4000)
+  const [tenfold] = bench.time([large], 1)
+  const peakMb = bench.peakMb(large)
+  bench.report({ work: 'replay, 4,000 runs', ours: tenfold, theirs: ours, against: '400 runs', atMost: 12, peakMb })
+}
+
+function craikRunning(bench: Bench, runs: number): Program {
+  const cwd = bench.repository()
+  const craik = (...args: string[]): string => bench.run({ argv: [...CRAIK, ...args], cwd })
+  const folder = join(cwd, 'skills', 'docs')
+  const writeSkill = (body: string): void =>
+    writeFileSync(join(folder, 'SKILL.md'), `---\nname: docs\ndescription: Docs.\n---\n${body}\n`)
+  const checks = [{ type: 'contains', value: 'ok' }]
+  const evals = Array.from({ length: runs / RUNS_A_FIXTURE }, (_, id) => ({ id, prompt: `Task ${id}`, checks }))
+  mkdirSync(join(folder, 'evals'), { recursive: true })
+  writeFileSync(join(folder, 'evals', 'evals.json'), JSON.stringify({ evals }))
+  writeSkill('Old')
+  craik('init', '--operator', 'alice', '--key', bench.key, '--runner', COMMAND)
+  writeSkill('New')
+  craik('skills', 'propose', 'docs')
+  bench.run({ argv: ['git', 'add', '-A'], cwd })
+
+  // Without its receipt and its stored runs, each replay pays for every run.
+  const prepare = (): void => {
+    bench.run({ argv: ['git', 'clean', '-fdq'], cwd })
+    rmSync(join(cwd, '.craik', 'local', 'runs'), { recursive: true, force: true })
+  }
+  for (const attempt of ['first', 'second']) {
+    prepare()
+    const { spent, stored } = JSON.parse(craik('skills', 'eval', 'docs', '--json'))
+    if (stored || spent.runs !== runs) throw new Error(`The ${attempt} replay did not pay for ${runs} runs.`)
+  }
+  return { argv: [...CRAIK, 'skills', 'eval', 'docs'], cwd, prepare }
+}
+
+function promptfooRunning(bench: Bench, runs: number): Program {
+  const entry = join(bench.peer('--ignore-scripts', PROMPTFOO), 'promptfoo', 'dist', 'src', 'entrypoint.js')
+  const cwd = bench.repository()
+  const assert = [{ type: 'contains', value: 'ok' }]
+  const tests = Array.from({ length: runs }, (_, id) => ({ vars: { id }, assert }))
+  const config = { prompts: ['Task {{id}}'], providers: [`exec: ${COMMAND}`], tests }
+  writeFileSync(join(cwd, 'promptfooconfig.json'), JSON.stringify(config))
+  const offline = fileURLToPath(new URL('../offline.cjs', import.meta.url))
+  const flags = [
+    '--max-concurrency',
+    String(CONCURRENCY),
+    '--no-cache',
+    '--no-write',
+    '--no-table',
+    '--no-progress-bar',
+  ]
+  const env = { PROMPTFOO_DISABLE_TELEMETRY: '1', PROMPTFOO_DISABLE_UPDATE: '1', PROMPTFOO_DISABLE_SHARING: '1' }
+  const program = { argv: [process.execPath, '--require', offline, entry, 'eval', ...flags], cwd, env }
+  if (!bench.run(program).includes(`${runs} passed`)) throw new Error(`promptfoo did not pass ${runs} runs.`)
+  return program
+}
+
+function bareSpawning(runs: number): Program {
+  const next = `const next = () => left-- > 0 && child_process.exec('${COMMAND}', next)`
+  return {
+    argv: [process.execPath, '-e', `let left = ${runs}; ${next}; for (const _ of Array(${CONCURRENCY})) next()`],
+  }
+}
