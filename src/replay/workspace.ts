@@ -4,11 +4,11 @@ import {
   readdirSync,
   readFileSync,
   realpathSync,
-  rmSync,
   statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join, posix } from 'node:path'
 import type { SkillFile } from '../agents/skill-files.ts'
@@ -22,7 +22,8 @@ export async function inFreshFolder<T>(work: (folder: string) => Promise<T>): Pr
   try {
     return await work(folder)
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+    // Removing takes as long as a quick run, so it goes on beside the next. A failure must not cost a paid run.
+    void rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined)
   }
 }
 
