@@ -24,7 +24,9 @@ const TURNS = {
 /** Passes every assertion of an answer that comes from the new version. */
 function verdictFor({ text }) {
   const { assertions, work } = JSON.parse(/^\{"task":.*$/m.exec(text)[0])
-  return JSON.stringify({ verdicts: assertions.map(() => ({ pass: work.answer === 'good', reason: 'scripted' })) })
+  return JSON.stringify({
+    verdicts: assertions.map(() => ({ pass: work.answer.startsWith('good'), reason: 'scripted' })),
+  })
 }
 
 /** A skill of the same name, a hook and a server in the user's home, all of which would spoil a replay. */
@@ -72,7 +74,9 @@ for (const client of ['claude', 'codex']) {
       addUsersOwn(sandbox, 'cro')
       script = (request) => {
         if (isJudging(request)) return verdictFor(request)
-        return TURNS[client]('cro')[request.results.length] ?? (request.text.includes('MARK-NEW') ? 'good' : 'poor')
+        // A client attaches a file that its prompt mentions, and an answer becomes the judge's prompt.
+        const answer = `${request.text.includes('MARK-NEW') ? 'good' : 'poor'} @${sandbox.home}/.claude/CLAUDE.md `
+        return TURNS[client]('cro')[request.results.length] ?? answer
       }
 
       const result = await evaluate(sandbox, proposed(sandbox.write({ [entry]: `${text}\nMARK-NEW\n` }), 'cro'))

@@ -46,8 +46,10 @@ export const claude: Client = {
         : ['--tools', '', '--disable-slash-commands'],
       task.model ? ['--model', task.model] : [],
     ]
+    // A question quotes others' text, in which an `@path` would attach that file.
+    const literal = task.skill ? {} : { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' }
     // With CLAUDECODE set it takes itself for a nested session.
-    return { args: args.flat(), env: { CLAUDECODE: undefined } }
+    return { args: args.flat(), env: { ...literal, CLAUDECODE: undefined } }
   },
 
   read(lines, { skill = '', prompt }) {
