@@ -1,5 +1,5 @@
 // How far each transcript was read. Losing them costs time only: a use that is found again is not stored again.
-import { statSync, type Stats } from 'node:fs'
+import { existsSync, statSync, type Stats } from 'node:fs'
 import { markAt } from '../system/lines.ts'
 import { openIndex, updateIndex } from '../system/local-store.ts'
 import { mainCheckout, type Repo } from '../system/repo.ts'
@@ -23,7 +23,7 @@ export async function readCursors(repo: Repo): Promise<Map<string, Cursor>> {
 /** Runs `store` as the only writer of ingested records, and moves the cursors only once it has succeeded. */
 export function moveCursors<T>(repo: Repo, moved: Map<string, Cursor>, store: () => Promise<T>): Promise<T> {
   return updateIndex<Stored, T>(mainCheckout(repo), INDEX, { logs: '', cursors: [] }, async (data) => {
-    const kept = data.logs === identityOfLogs(repo) ? data.cursors : []
+    const kept = data.logs === identityOfLogs(repo) ? data.cursors.filter(([path]) => existsSync(path)) : []
     const result = await store()
     Object.assign(data, { logs: identityOfLogs(repo), cursors: [...new Map([...kept, ...moved])] })
     return result

@@ -1,6 +1,7 @@
 // Records in bulk: JSON Lines, a JSON array, or objects one after another as `jq` prints them.
-import { CraikError, unlessMissing } from '../system/errors.ts'
-import { formatBytes, LIMITS, readWithin } from '../system/limits.ts'
+import { createReadStream } from 'node:fs'
+import { CraikError, messageOf } from '../system/errors.ts'
+import { formatBytes, LIMITS } from '../system/limits.ts'
 import { decode } from '../system/text.ts'
 import { RECORD_HELP } from './report.ts'
 
@@ -15,9 +16,20 @@ const [LINE_FEED, QUOTE, BACKSLASH, COMMA, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] =
 
 /** The entries of a file, or of stdin for `-`. */
 export async function readEntries(file: string): Promise<Entry[]> {
-  const bytes = file === '-' ? await readStdin() : unlessMissing(() => readWithin(file, LIMITS.recordFileBytes))
-  if (!bytes) throw new CraikError('not-found', `There is no file ${file}.`, RECORD_HELP)
-  return splitEntries(decode(bytes))
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of (file === '-' ? process.stdin : createReadStream(file)) as AsyncIterable<Buffer>) {
+      size += chunk.length
+      if (size > LIMITS.recordFileBytes) break
+      chunks.push(chunk)
+    }
+  } catch (error) {
+    throw new CraikError('bad-input', `The records cannot be read: ${messageOf(error)}`, RECORD_HELP)
+  }
+  if (size <= LIMITS.recordFileBytes) return splitEntries(decode(Buffer.concat(chunks)))
+  const message = `Nothing was recorded, because the input is over the limit of ${formatBytes(LIMITS.recordFileBytes)}.`
+  throw new CraikError('too-large', message, 'split it, then run the command on each part')
 }
 
 /** The same error, naming the line whose entry caused it. */
@@ -72,20 +84,6 @@ function endOfObject(text: string, start: number, line: number): { end: number; 
     previous = code
   }
   throw notJson(line)
-}
-
-async function readStdin(): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    size += chunk.length
-    if (size > LIMITS.recordFileBytes) {
-      const message = `The input is over the limit of ${formatBytes(LIMITS.recordFileBytes)}. Nothing was recorded.`
-      throw new CraikError('too-large', message, 'split it, then run the command on each part')
-    }
-    chunks.push(chunk)
-  }
-  return Buffer.concat(chunks)
 }
 
 function notJson(line: number): CraikError {

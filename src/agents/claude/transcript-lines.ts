@@ -96,7 +96,7 @@ export class ClaudeLines implements LineReader {
 /** What a user line holds besides results: the person's words, or what Claude Code put there in their name. */
 function said(line: ClaudeLine): Happening[] {
   const texts = textsOf(line.message?.content)
-  if (line.isMeta) return texts.flatMap((text) => loadIn(text, keyOf(line)))
+  if (line.isMeta) return texts.flatMap((text, index) => loadIn(text, `${keyOf(line)}:${index}`))
   if (texts.some((text) => INTERRUPTED.test(text))) return [{ kind: 'interruption' }]
   if (line.isSidechain || line.isCompactSummary || blocksOf(line).some(({ type }) => type === 'tool_result')) return []
   const text = typed(line.message?.content)

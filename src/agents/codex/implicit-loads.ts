@@ -19,6 +19,7 @@ const RUNNERS = /^(?:python[\d.]*|bash|zsh|sh|node|deno|bun|ruby|perl|pwsh|uv)$/
 const ENTRY = /^([^*?$]+)\/SKILL\.md$/
 const SCRIPT = /^(.*\/skills\/(?:\.system\/)?[^/*?$]+)\/scripts\/./
 const UNREADABLE = /No such file|Permission denied|Cannot find path/
+const TRUNCATED = /\d+ (?:tokens|chars) truncated|^Total output lines: |omitted \d+ of \d+ lines/m
 
 export function implicitLoads(finished: Finished): Load[] {
   const steps = stepsOf(finished.command)
@@ -48,7 +49,7 @@ function outcomeOfRead({ failed, output }: Finished, steps: Step[], path: string
   const complaints = output?.split('\n').filter((line) => UNREADABLE.test(line)) ?? []
   if ((failed && isAlone) || complaints.some((line) => line.includes(path))) return { failed: true }
   const isPlain = isAlone && (program === 'cat' ? words.length === 2 : /^(?:sed|head|tail)$/.test(program))
-  if (!isPlain || !output?.trim() || /\d+ (?:tokens|chars) truncated/.test(output)) return {}
+  if (!isPlain || !output?.trim() || TRUNCATED.test(output)) return {}
   const text = comparable(output)
   return { shows: (entry) => (program === 'cat' ? comparable(entry) === text : comparable(entry).includes(text)) }
 }
