@@ -41,7 +41,7 @@ export function compareVersions(repo: Repo, facts: SkillFacts, tallies: Tally[])
 }
 
 export function describeInterval({ interval: [low, high] }: SuccessRate): string {
-  return `${Math.round(low * 100)} to ${Math.round(high * 100)}%`
+  return `${Math.round(low * 100)}-${Math.round(high * 100)}%`
 }
 
 function describeRate(rate: SuccessRate): string {

@@ -6,28 +6,32 @@ import type { TelemetryRecord } from '../telemetry/record.ts'
 import { table } from './table.ts'
 import { indented, minute, nextStep, safe, wrap } from './text.ts'
 
-const SKILLS_SHOWN = 12
+const SKILLS_SHOWN = 10
 const VERSIONS_SHOWN = 2
-const SIGNALS_SHOWN = 2
-const HEAD = ['skill', 'uses', 'ok', 'failed', 'partial', 'unknown', 'fails', 'failing signals']
+const SIGNALS_SHOWN = 3
+const HEAD = ['skill', 'uses', 'ok', 'failed', 'partial', 'unknown', 'fails', '']
 
-/** Without `all`, the skills that most need a look, each with its newest versions. */
-export function usageView({ items, unused }: Usage, all: boolean): string {
+/** One skill if it was `named`. Otherwise, without `all`, those that most need a look, with their newest versions. */
+export function usageView({ items, unused }: Usage, named: string | undefined, all: boolean): string {
   if (items.every(({ invocations }) => invocations === 0)) {
-    return `No use of ${items[0] ? safe(items[0].skill) : 'a skill'} is recorded yet.\n${nextStep('craik skills ingest')}`
+    return `No use of ${safe(named ?? 'a skill')} is recorded yet.\n${nextStep('craik skills ingest')}`
   }
   const shown = all ? items : items.slice(0, SKILLS_SHOWN)
   const more = items.length - shown.length
-  const latest = items[0]?.latest ?? []
   return [
-    tableOf(shown.flatMap((item) => rowsOf(item, all))),
+    tableOf(shown.flatMap((item) => rowsOf(item, all || named !== undefined))),
     more > 0 && chalk.dim(`${plural(more, 'more skill')}: craik skills telemetry --all`),
-    ...shown.filter(({ comparison }) => comparison?.regressed || items.length === 1).map(comparisonOf),
-    latest.length > 0 && `${chalk.dim('Latest uses')}\n${latest.map(recordLine).join('\n')}`,
+    section('Commonest failing signals', shown.flatMap(signalLines)),
+    section('Latest uses', items[0]?.latest?.map(recordLine) ?? []),
     unused.length > 0 && wrap(`No recorded use: ${safe(firstFew(unused, all ? Infinity : SKILLS_SHOWN))}`),
+    ...shown.filter(({ comparison }) => comparison?.regressed || items.length === 1).map(comparisonOf),
   ]
     .filter(Boolean)
     .join('\n\n')
+}
+
+function section(title: string, lines: string[]): string {
+  return lines.length > 0 ? [chalk.dim(title), ...lines].join('\n') : ''
 }
 
 /** The figures are one column, aligned to the right here: a table's cost is by the cell. */
@@ -42,22 +46,17 @@ function tableOf(rows: string[][]): string {
   return table(joined(HEAD), rows.map(joined))
 }
 
-/** A skill's row names its failing signals. Below it, the two versions that are compared show their intervals. */
-function rowsOf(item: SkillUsage, all: boolean): string[][] {
+/** The two versions that are compared show their intervals. */
+function rowsOf(item: SkillUsage, everyVersion: boolean): string[][] {
   const { skill, versions, comparison } = item
-  const signals = ({ failingSignals = [] }: Partial<SkillUsage>): string =>
-    failingSignals
-      .slice(0, all ? undefined : SIGNALS_SHOWN)
-      .map(({ name, count }) => `${count} ${name}`)
-      .join(', ')
-  const label = ({ version, mark }: VersionUsage): string => (mark ? ` (${mark})` : `@${version}`)
-  if (versions.length === 1) return [row(skill + label(versions[0]!), item, signals(item))]
-  const note = ({ version, failingSignals }: VersionUsage): string => {
-    const rate = [comparison?.live, comparison?.before].find((each) => each?.version === version)
-    return failingSignals ? signals({ failingSignals }) : rate ? `ok likely ${describeInterval(rate)}` : ''
+  const versionRow = (name: string, usage: VersionUsage): string[] => {
+    const rate = [comparison?.live, comparison?.before].find((each) => each?.version === usage.version)
+    if (usage.mark) return row(name, usage, usage.mark)
+    return row(`${name}@${usage.version}`, usage, rate ? `ok ${describeInterval(rate)}` : '')
   }
-  const listed = versions.filter(({ mark }, index) => all || mark || index < VERSIONS_SHOWN)
-  return [row(skill, item, signals(item)), ...listed.map((each) => row(`  ${label(each).trim()}`, each, note(each)))]
+  if (versions.length === 1) return [versionRow(skill, versions[0]!)]
+  const listed = versions.filter(({ mark }, index) => everyVersion || mark || index < VERSIONS_SHOWN)
+  return [row(skill, item, ''), ...listed.map((usage) => versionRow('  ', usage))]
 }
 
 function row(
@@ -67,6 +66,18 @@ function row(
 ): string[] {
   const rate = failureRate === null ? '-' : `${Math.round(failureRate * 100)}%`
   return [safe(label), ...[invocations, succeeded, failed, partial, unknown].map(String), rate, safe(note)]
+}
+
+function signalLines({ skill, versions, failingSignals, latest }: SkillUsage): string[] {
+  const byVersion = versions.map((each) => ({
+    label: each.mark ?? `${skill}@${each.version}`,
+    signals: each.failingSignals ?? [],
+  }))
+  return (latest ? byVersion : [{ label: skill, signals: failingSignals.slice(0, SIGNALS_SHOWN) }])
+    .filter(({ signals }) => signals.length > 0)
+    .map(({ label, signals }) =>
+      wrap(safe(`${label}: ${signals.map(({ name, count }) => `${name} (${count})`).join(', ')}`)),
+    )
 }
 
 function comparisonOf({ skill, comparison }: SkillUsage): string | undefined {

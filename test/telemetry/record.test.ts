@@ -61,7 +61,7 @@ describe('skills record', () => {
     })
     expect(items[0].failingSignals).to.deep.equal([{ name: 'link-check', count: 1 }])
     expect(sandbox.run(['skills', 'telemetry', 'docs']).stdout)
-      .to.match(/docs@1 +5 +2 +1 +1 +1 +25% +1 link-check/)
+      .to.match(/docs@1 +5 +2 +1 +1 +1 +25%\s+Commonest failing signals\ndocs@1: link-check \(1\)/)
       .and.contain(record.id.slice(0, 22))
     expect(sandbox.git('status', '--porcelain')).to.equal('')
   })
@@ -72,6 +72,12 @@ describe('skills record', () => {
     sandbox.ok('logout')
     expect(sandbox.run(['skills', 'record', 'docs', '--outcome', 'failed']).code).to.equal(0)
     expect(sandbox.run(['skills', 'telemetry']).code).to.equal(4)
+  })
+
+  it('refuses a file together with the fields of one use', () => {
+    for (const more of [['docs'], ['--outcome', 'failed']]) {
+      expect(base.run(['skills', 'record', '--file', '-', ...more], { input: GOOD }).code).to.equal(2)
+    }
   })
 
   it('does not count the use of an edited skill against the approved version', () => {

@@ -33,7 +33,7 @@ describe('watching', () => {
     const status = sandbox.run(['status', '--check', '--json'])
     const [{ level, message, next }] = status.json.findings
     expect([status.code, level]).to.deep.equal([1, 'regression'])
-    expect(message).to.contain('18 of 30 (60%, likely 42 to 75%)')
+    expect(message).to.contain('18 of 30 (60%, likely 42-75%)')
     expect(sandbox.run(['skills', 'telemetry']).stdout).to.contain(next)
     expect(next.match(/--evidence telemetry_/g)).to.have.length(3)
 

@@ -12,7 +12,7 @@ export default defineCommand({
   description:
     'Records stay on this machine, redacted. A file of them is stored whole, or not at all if a line is bad.',
   examples: [
-    "craik skills record docs --outcome failed --signal 'link-check:failed:2 dead links' --task DOC-12",
+    "craik skills record docs --outcome failed --signal 'link-check:failed:2 dead links'",
     'craik skills record --file uses.jsonl',
   ],
   needs: 'nothing',
@@ -26,11 +26,11 @@ export default defineCommand({
     file: Flags.string({
       summary: 'Many records, as JSON or JSON Lines; - for stdin',
       helpValue: 'FILE',
-      exclusive: ['outcome', 'signal', 'task', 'duration', 'evidence'],
     }),
   },
   async run({ args: { skill }, flags: { file, ...fields }, workspace }) {
-    if (file !== undefined && skill === undefined) {
+    const hasFields = fields.outcome ?? fields.signal ?? fields.task ?? fields.duration ?? fields.evidence
+    if (file !== undefined && skill === undefined && !hasFields) {
       const { records, ignored } = await recordFile(workspace(), file)
       const leftOut =
         ignored.length > 0 ? ` Fields that a record has no place for were left out: ${firstFew(ignored)}.` : ''
@@ -40,7 +40,11 @@ export default defineCommand({
       }
     }
     if (file !== undefined || skill === undefined)
-      throw new CraikError('usage', 'Name either a skill or a --file of records.', RECORD_HELP)
+      throw new CraikError(
+        'usage',
+        'Give either a skill with its --outcome, or a --file of records alone.',
+        RECORD_HELP,
+      )
     const record = await recordUse(workspace(), { skill, ...fields })
     const used = record.version === null ? `${record.skill} (no approved version)` : `${record.skill}@${record.version}`
     return { json: record, text: () => safe(`Recorded ${record.id}: ${used} ${record.outcome}`) }

@@ -13,8 +13,7 @@ export default defineCommand({
     const usage = await (skill === undefined ? usageOfAll(workspace()) : usageOfOne(workspace(), skill))
     return {
       json: usage,
-      text: async () =>
-        (await import('../../terminal/usage-view.ts')).usageView(usage, flags.all || skill !== undefined),
+      text: async () => (await import('../../terminal/usage-view.ts')).usageView(usage, skill, flags.all),
     }
   },
 })
