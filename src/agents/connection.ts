@@ -28,9 +28,13 @@ export interface Connection {
   shadowing?: { userFolder(): string; projectFolder: string }
 }
 
-export interface SettingsChange {
+export interface FileWrite {
   path: string
   action: 'create' | 'edit' | 'delete' | 'none'
+  after: string | Buffer
+}
+
+export interface SettingsChange extends FileWrite {
   before: string
   after: string
 }
@@ -53,7 +57,7 @@ export async function planChanges(repo: Repo, connection: Connection, undo: bool
   })
 }
 
-export async function applyChanges(repo: Repo, changes: SettingsChange[]): Promise<void> {
+export async function applyChanges(repo: Repo, changes: FileWrite[]): Promise<void> {
   for (const { path, action, after } of changes) {
     const file = realFile(repo, path)
     if (action === 'delete') await rm(file)
@@ -63,9 +67,10 @@ export async function applyChanges(repo: Repo, changes: SettingsChange[]): Promi
 }
 
 /** A link may lead to the user's own settings, which serve every project. */
-function realFile({ root }: Repo, path: string): string {
+export function realFile({ root }: Repo, path: string): string {
   const file = join(root, path)
-  const existing = [file, dirname(file)].find((each) => lstatSync(each, { throwIfNoEntry: false })) ?? root
+  let existing = file
+  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing)
   if (!existsSync(existing) || pathWithin(root, realpathSync.native(existing)) === undefined) {
     const message = `${path} is behind a link that leaves the repository or leads nowhere. Nothing was changed.`
     throw new CraikError('bad-input', message, 'replace the link with a copy, then run the command again')

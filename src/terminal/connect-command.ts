@@ -4,14 +4,14 @@ import { revealHidden } from '../system/hidden.ts'
 import { defineCommand, Flags, type CommandDefinition } from './command.ts'
 import { nextStep, wrap } from './text.ts'
 
-const FLAGS = {
+export const CONNECT_FLAGS = {
   'dry-run': Flags.boolean({ summary: 'Show the changes and make none' }),
-  undo: Flags.boolean({ summary: 'Take craik out of the settings, and leave the rest' }),
+  undo: Flags.boolean({ summary: 'Take out what craik added, and leave the rest' }),
 }
 const DONE = { create: 'created', edit: 'edited', delete: 'deleted', none: 'unchanged' }
 
 /** `craik connect <agent>`, which differs between agents only in their files. */
-export function connectCommand(connection: Connection): CommandDefinition<typeof FLAGS, object> {
+export function connectCommand(connection: Connection): CommandDefinition<typeof CONNECT_FLAGS, object> {
   const { agent, title, consent } = connection
   const command = `craik connect ${agent}`
   return defineCommand({
@@ -20,7 +20,7 @@ export function connectCommand(connection: Connection): CommandDefinition<typeof
     examples: [`${command} --dry-run`, command, `${command} --undo`],
     needs: (flags) => (flags['dry-run'] ? 'session' : 'operator'),
     readOnly: (flags) => flags['dry-run'],
-    flags: FLAGS,
+    flags: CONNECT_FLAGS,
     async run({ flags: { 'dry-run': dryRun = false, undo = false }, workspace }) {
       const changes = await planChanges(workspace().repo, connection, undo)
       if (!dryRun) await applyChanges(workspace().repo, changes)
@@ -32,13 +32,17 @@ export function connectCommand(connection: Connection): CommandDefinition<typeof
             const previews = await Promise.all(changes.map(preview))
             return ['Dry run, nothing changed.', ...previews, nextStep(command + (undo ? ' --undo' : ''))].join('\n')
           }
-          const lines = files.map(({ path, action }) => `  ${DONE[action].padEnd(10)} ${path}`)
+          const lines = files.map(changeLine)
           if (undo) return [`${title} is not connected any more.`, ...lines].join('\n')
           return [`${title} is connected.`, ...lines, wrap(nextStep(consent))].join('\n')
         },
       }
     },
   })
+}
+
+export function changeLine({ path, action }: Pick<SettingsChange, 'path' | 'action'>): string {
+  return `  ${DONE[action].padEnd(10)} ${path}`
 }
 
 /** Only the lines that change, since the rest of a settings file may hold a token. */
