@@ -3,8 +3,10 @@ import { bundlePrograms } from './bundle.ts'
 import { writeBytecode } from './bytecode.ts'
 import { writeLicences } from './licences.ts'
 import { writeManifest } from './manifest.ts'
+import { writeReference } from './reference.ts'
 
 rmSync('dist', { recursive: true, force: true })
 const [modules] = await Promise.all([bundlePrograms(), writeManifest()])
 writeLicences(modules)
 writeBytecode()
+writeReference()
