@@ -19,6 +19,8 @@ export const LIMITS = {
   learningsFileBytes: 16 * MB,
   evidenceItems: 200,
   nesting: 64,
+  eventBytes: 25 * MB,
+  commentLearnings: 20,
   jsonContainers: 500_000,
   exportSteps: 250_000,
   filteredJsonBytes: 4 * MB,

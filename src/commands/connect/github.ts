@@ -1,0 +1,54 @@
+import { connectGithub, disconnectGithub, type Connected } from '../../github/connect.ts'
+import { defineCommand, Flags } from '../../terminal/command.ts'
+import { changeLine, CONNECT_FLAGS } from '../../terminal/connect-command.ts'
+import { repeatedFlag } from '../../terminal/flags.ts'
+import { hanging, nextStep, wrap } from '../../terminal/text.ts'
+
+const SETTINGS = [
+  'Require pull requests, the check "craik verify (main)", with your branch for main, and up-to-date branches.',
+  "Give /.github/ a code owner, and require code owners' review.",
+  'In a public repository, allow pull_request_target in an Actions policy.',
+]
+
+export default defineCommand({
+  summary: 'Write the workflows that verify pull requests and learn from their comments',
+  description:
+    'craik is not on npm, so a copy of this one is written beside the workflows, pinned by its hash. Run this again to upgrade it. A workflow that someone edited is never overwritten or removed.',
+  examples: [
+    'craik connect github --dry-run',
+    'craik connect github',
+    "craik connect github --from 'https://example.com/craik.tgz#SHA256'",
+  ],
+  needs: (flags) => (flags['dry-run'] ? 'session' : 'operator'),
+  readOnly: (flags) => flags['dry-run'],
+  flags: {
+    from: Flags.string({
+      summary: "Have CI fetch craik instead: a tarball's URL#SHA256, or a git repository's URL#COMMIT",
+      helpValue: 'URL#HASH',
+      exclusive: ['undo'],
+    }),
+    trust: repeatedFlag('The whole id of a recovered policy that you vouch for', 'ID'),
+    ...CONNECT_FLAGS,
+  },
+  async run({ flags: { from, trust = [], undo = false, 'dry-run': dryRun = false }, workspace }) {
+    const connected = await (undo
+      ? disconnectGithub(workspace(), dryRun)
+      : connectGithub(workspace(), { from, trusted: trust, dryRun }))
+    return { json: { ...connected, undo }, text: () => connectedView(connected) }
+  },
+})
+
+function connectedView({ dryRun, files, source, roots = [] }: Connected): string {
+  if (files.length === 0) return 'GitHub is not connected, so there is nothing to undo.'
+  const heading = dryRun
+    ? 'Dry run, nothing changed. These would be:'
+    : `GitHub's workflows are ${source ? 'written' : 'removed'}.`
+  const pins = source && [wrap(`CI runs ${source}.`), ...roots.map((root) => `Trusted root: ${root}`)].join('\n')
+  const next = source
+    ? [
+        nextStep('commit .github to the default branch, then on GitHub:'),
+        ...SETTINGS.map((line) => hanging('  -', 4, line)),
+      ]
+    : [nextStep('commit this, and stop requiring the check "craik verify" on GitHub')]
+  return [[heading, ...files.map(changeLine)].join('\n'), pins, !dryRun && next.join('\n')].filter(Boolean).join('\n\n')
+}

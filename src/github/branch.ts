@@ -1,0 +1,59 @@
+// Stores learnings on a branch of the remote, and leaves the checkout as it is.
+import { mkdtempSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { openWorkspace, type Workspace } from '../governance/workspace.ts'
+import { git } from '../system/git.ts'
+import type { Repo } from '../system/repo.ts'
+
+const COMMITTER = ['-c', 'user.name=craik', '-c', 'user.email=craik@example.invalid']
+
+interface Target {
+  branch: string
+  /** Where the branch starts if there is none yet. */
+  from: string
+  message: string
+}
+
+/** The comments of one review arrive at once, so whoever loses the push does its `work` again on the new tip. */
+export async function onBranch<T>(repo: Repo, target: Target, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+  const start = (): string => tipOf(repo, target.branch) ?? tipOf(repo, target.from) ?? target.from
+  for (;;) {
+    const tip = start()
+    const { result, commit } = await committedOn(repo, tip, target.message, work)
+    try {
+      if (commit) git(repo, ['push', '--quiet', 'origin', `${commit}:refs/heads/${target.branch}`])
+      return result
+    } catch (error) {
+      if (start() === tip) throw error
+    }
+  }
+}
+
+function tipOf(repo: Repo, branch: string): string | undefined {
+  const ref = `refs/heads/${branch}`
+  const lines = git(repo, ['ls-remote', 'origin', ref]).toString().split('\n')
+  return lines.find((line) => line.endsWith(`\t${ref}`))?.split('\t')[0]
+}
+
+async function committedOn<T>(
+  repo: Repo,
+  tip: string,
+  message: string,
+  work: (workspace: Workspace) => Promise<T>,
+): Promise<{ result: T; commit?: string }> {
+  git(repo, ['fetch', '--quiet', '--no-tags', '--end-of-options', 'origin', tip])
+  const folder = mkdtempSync(join(tmpdir(), 'craik-'))
+  git(repo, ['worktree', 'add', '--quiet', '--detach', folder, tip])
+  try {
+    const workspace = openWorkspace(folder)
+    const result = await work(workspace)
+    const there = (...args: string[]): string => git(workspace.repo, args).toString().trim()
+    there('add', '--', '.craik')
+    if (!there('diff', '--cached', '--name-only')) return { result }
+    there(...COMMITTER, 'commit', '--quiet', '--message', message)
+    return { result, commit: there('rev-parse', 'HEAD') }
+  } finally {
+    git(repo, ['worktree', 'remove', '--force', folder])
+  }
+}

@@ -1,0 +1,36 @@
+// What craik answers, as Markdown. Others' text is always code, so that it can mention, link or embed nothing.
+import type { Taught } from '../learnings/teach.ts'
+import { squeezed } from '../learnings/wording.ts'
+import { plural } from '../system/text.ts'
+
+const HOW = 'Write `@craik learn: a short rule` or `@craik ignore: a finding`.'
+
+export function confirmation(learnings: Taught[], branch: string, repositoryUrl: string): string {
+  const stored = learnings.filter(({ outcome }) => outcome !== 'refused')
+  const pending = new Set(stored.filter(({ status }) => status === 'pending').map(({ id }) => id)).size
+  const summary = pending > 0 ? `${plural(pending, 'learning')} proposed, pending review` : 'No new learning'
+  const review = `The branch [${branch}](${repositoryUrl}/compare/${branch}) has this. A learning takes effect once an approver signs it there and it is merged:`
+  const commands = ['```', `git fetch && git switch ${branch} && craik review`, '```'].join('\n')
+  return [
+    `<details>\n<summary>craik: ${summary}</summary>`,
+    learnings.map(line).join('\n'),
+    ...(pending > 0 ? [review, commands] : []),
+    '</details>',
+  ].join('\n\n')
+}
+
+export function refusal(reason: string): string {
+  return `craik learned nothing from this: ${code(reason)}\n\n${HOW}`
+}
+
+function line({ id, description, feedbackType, pathPattern, outcome, status }: Taught): string {
+  const what = `${feedbackType === 'correct' ? 'Rule' : 'Ignore'} ${code(description)}`
+  const fate = { added: status, merged: `already ${status}`, refused: `${status} earlier, so not proposed again` }
+  return `- ${what}${pathPattern ? ` in ${code(pathPattern)}` : ''} (${code(id)}, ${fate[outcome]})`
+}
+
+function code(text: string): string {
+  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1)
+  const pad = fence.length > 1 ? ' ' : ''
+  return fence + pad + squeezed(text) + pad + fence
+}

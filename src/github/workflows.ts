@@ -1,0 +1,118 @@
+// The text of the two workflows. What an outsider can write reaches a shell only as a quoted variable.
+import type { Source } from './source.ts'
+
+const CHECKOUT = 'actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0'
+
+function installStep({ script }: Source): string {
+  return `- name: Install the pinned craik outside the checkout
+        run: |
+          craik="$RUNNER_TEMP/craik"
+          mkdir "$craik" "$craik-path"
+          ${script.join('\n          ')}
+          chmod +x "$craik/bin/craik.cjs"
+          ln -s "$craik/bin/craik.cjs" "$craik-path/craik"
+          echo "$craik-path" >> "$GITHUB_PATH"`
+}
+
+export function verifyWorkflow(source: Source, roots: string[]): string {
+  return `name: craik
+
+# GitHub takes this file from the default branch, so a pull request cannot edit its own check.
+# The pull request's files are only read. Add no step that builds, installs or runs them.
+on:
+  pull_request_target:
+    types: [opened, reopened, synchronize, edited]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  verify:
+    # A check belongs to a commit. With the base in its name, a pass against another base does not count.
+    name: craik verify (\${{ github.base_ref }})
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    env:
+      BASE: refs/remotes/origin/\${{ github.base_ref }}
+    steps:
+      - name: Check out the default branch
+        uses: ${CHECKOUT}
+        with:
+          fetch-depth: 0
+
+      ${installStep(source)}
+
+      # GitHub's own merge ref may still hold the previous push when this event fires.
+      - name: Merge the pull request into its base
+        id: merge
+        env:
+          HEAD_SHA: \${{ github.event.pull_request.head.sha }}
+          GIT_LFS_SKIP_SMUDGE: 1
+        run: |
+          git fetch --quiet --no-tags --no-recurse-submodules origin "$HEAD_SHA"
+          git checkout --quiet --detach "$BASE"
+          git -c user.name=craik -c user.email=craik@example.invalid merge --quiet --no-edit "$HEAD_SHA"
+
+      - name: Verify
+        run: |
+          craik verify --base "$BASE" \\
+            ${roots.map((root) => `--trust ${root}`).join(' \\\n            ')}
+
+      # A proposal that still waits for a gate changes no guidance, so exit code 1 is no failure here.
+      - name: Dry-run the open proposals as a guest
+        if: \${{ !cancelled() && steps.merge.outcome == 'success' }}
+        run: |
+          git rm -r --quiet --ignore-unmatch .craik/local
+          craik login --guest
+          craik skills proposals --json | jq -r '.items[] | select(.change != "rollback") | .id' | while read -r id; do
+            { craik skills promote "$id" --dry-run 2>&1 || [ $? = 1 ]; echo; } | sed 's/^/    /' >> "$GITHUB_STEP_SUMMARY"
+          done
+`
+}
+
+export function commentsWorkflow(source: Source): string {
+  return `name: craik comments
+
+# Turns "@craik learn: ..." on a pull request into a pending learning on a branch. Nothing here can approve one.
+on:
+  issue_comment:
+    types: [created]
+  pull_request_review_comment:
+    types: [created]
+
+permissions:
+  contents: write
+  pull-requests: write
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  learn:
+    # This only spares a runner: craik checks it all again, and asks GitHub whether the author may write.
+    if: >-
+      (github.event.issue.pull_request || github.event.pull_request)
+      && github.event.comment.user.type == 'User'
+      && contains(github.event.comment.body, '@craik')
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    concurrency: craik-\${{ github.event_name }}-\${{ github.event.comment.id }}
+    steps:
+      - name: Check out the default branch
+        uses: ${CHECKOUT}
+        with:
+          ref: \${{ github.event.repository.default_branch }}
+
+      ${installStep(source)}
+
+      - name: Propose what the comment teaches
+        env:
+          GITHUB_TOKEN: \${{ github.token }}
+        run: craik github comment
+`
+}
