@@ -39,7 +39,8 @@ export class Forge {
     return chain
   }
 
-  put({ id: _, ...document }) {
+  put(given) {
+    const document = { ...given, id: undefined }
     const stored = { ...document, id: idOf(document) }
     this.sandbox.write({ [pathOf(stored)]: JSON.stringify(document) })
     return stored
