@@ -57,11 +57,14 @@ function entryOf(file: SkillFile): Entry {
 
 /** `listed` has paths from the top of `source`. Litter and what has been deleted are left out. */
 export function presentFiles(source: string, listed: Listed[]): Present[] {
-  return listed.flatMap((file) => {
+  const present = listed.flatMap((file): Present | [] => {
     const stats = isLitter(file.path) ? undefined : unlessMissing(() => lstatSync(`${source}/${file.path}`))
     // A tracked file may have become a folder, whose files are listed by themselves.
     return stats && (!stats.isDirectory() || file.path.endsWith('/')) ? { ...file, stats } : []
   })
+  // git's index may still list files below a folder that has become a link.
+  const links = present.filter(({ stats }) => stats.isSymbolicLink())
+  return present.filter(({ path }) => !links.some((link) => path.startsWith(`${link.path}/`)))
 }
 
 /** Refuses by the sizes alone, before any file is read. */
