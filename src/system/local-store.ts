@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Low, type Adapter } from 'lowdb'
 import { writeDurably } from './durable.ts'
-import { unlessMissing } from './errors.ts'
 import { sha256 } from './hash.ts'
 import { withLock } from './lock.ts'
 import type { Repo } from './repo.ts'
@@ -20,7 +19,7 @@ class ChecksummedFile<T> implements Adapter<T> {
   }
 
   async read(): Promise<T | null> {
-    const bytes = unlessMissing(() => readFileSync(this.#path))
+    const bytes = await readFile(this.#path).catch(() => undefined)
     if (!bytes) return null
     const body = bytes.subarray(CHECKSUM_LENGTH + 1)
     return bytes.toString('latin1', 0, CHECKSUM_LENGTH) === sha256(body) ? (JSON.parse(body.toString()) as T) : null
