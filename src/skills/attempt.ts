@@ -40,7 +40,7 @@ export function preview({ subject, proposal, heading, gates, risks }: ChangePlan
   return { dryRun: true, status, skill: nameOf(subject), proposal: proposal?.id ?? null, change: heading, gates, risks }
 }
 
-/** Installs the plan, or keeps its denial. The caller holds the `deciding` lock from planning on. */
+/** Installs the plan, or keeps its denial. The caller is `installing` from planning on. */
 export async function carryOut(workspace: Workspace, plan: ChangePlan): Promise<Outcome> {
   const { ledger, repo } = workspace
   const { action, subject, proposal, gates, live } = plan
@@ -66,7 +66,7 @@ export async function carryOut(workspace: Workspace, plan: ChangePlan): Promise<
   const decision = stageDecision(workspace, proposal).id
   const receipt = ledger.stage({ ...attempt, status: 'applied', decision, failedGates: [] })
   const { install } = await import('./install.ts')
-  await install(
+  const overtaken = await install(
     workspace,
     subject,
     replaced.map(({ manifest }) => manifest),
@@ -78,6 +78,6 @@ export async function carryOut(workspace: Workspace, plan: ChangePlan): Promise<
     version: workspace.chain(subject).heads[0]?.number,
     decision,
     receipt: receipt.id,
-    saved,
+    saved: [...saved, ...overtaken],
   }
 }

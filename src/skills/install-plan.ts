@@ -44,6 +44,10 @@ export function contentOf(entry: Entry | undefined): string | undefined {
 }
 
 export function contentAt(repo: Repo, path: string): string | undefined {
+  // What is seen through a link is somewhere else, and must not be taken for the skill's own file.
+  for (let parent = posix.dirname(path); parent !== '.'; parent = posix.dirname(parent)) {
+    if (isNoFolder(repo, parent)) return undefined
+  }
   const full = `${repo.root}/${path}`
   const stats = unlessMissing(() => lstatSync(full))
   if (stats?.isSymbolicLink()) return `-> ${readlinkSync(full).replaceAll(sep, '/')}`

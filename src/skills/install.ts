@@ -1,7 +1,7 @@
 // Puts a version into the work tree so that a crash at any point can be finished: new files are written aside, then
-// come the journal, the decision, and only renames. The caller holds the `deciding` lock.
-import { existsSync } from 'node:fs'
-import { mkdir, rename, rm, rmdir, symlink, writeFile } from 'node:fs/promises'
+// come the journal, the decision, and only renames. The caller is `installing`.
+import { existsSync, lstatSync } from 'node:fs'
+import { mkdir, readdir, rename, rm, rmdir, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import pMap from 'p-map'
 import * as v from 'valibot'
@@ -14,7 +14,7 @@ import { scratchPath, syncFolder, writeDurably } from '../system/durable.ts'
 import { CraikError, unlessMissing } from '../system/errors.ts'
 import { git } from '../system/git.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
-import { journalPath, localFolder, type Repo } from '../system/repo.ts'
+import { journalPath, localFolder, pathWithin, type Repo } from '../system/repo.ts'
 import { headIds } from '../trust/chain.ts'
 import { contentAt, contentOf, isExecutable, obstacleTo, stepsBetween, type Step } from './install-plan.ts'
 import { gitTrusts } from './listing.ts'
@@ -34,13 +34,16 @@ const JournalSchema = v.object({
 })
 const PARALLEL_WRITES = 16
 
-/** Makes the work tree hold the subject's newest version, whose decision may still be staged. */
+/**
+ * Makes the work tree hold the subject's newest version, whose decision may still be staged. Says where it
+ * put files that were written while it worked.
+ */
 export async function install(
   workspace: Workspace,
   subject: string,
   from: Manifest[],
   attempt?: Attempt,
-): Promise<void> {
+): Promise<string[]> {
   const { repo, ledger } = workspace
   const steps = stepsBetween(from, newestManifest(workspace, subject))
   const obstacle = obstacleTo(repo, steps)
@@ -55,9 +58,15 @@ export async function install(
       JSON.stringify({ subject, heads: headIds(workspace.chain(subject)), from, receipt }),
     )
     await ledger.flush()
-    for (const [index, step] of steps.entries()) await carryOut(repo, step, join(aside, String(index)))
+    const saved: string[] = []
+    for (const [index, step] of steps.entries()) {
+      if (!isExpected(repo, step) && contentAt(repo, step.path) !== undefined)
+        saved.push(await moveAside(repo, step.path))
+      await (step.after ? put(repo, step.path, join(aside, String(index))) : remove(repo, step))
+    }
     await settle(repo, steps)
     await rm(journalPath(repo))
+    return saved
   } finally {
     await rm(aside, { recursive: true, force: true })
   }
@@ -71,12 +80,10 @@ export function finishInstall(workspace: Workspace): Promise<void> {
     const { success, output: journal } = v.safeParse(v.pipe(v.string(), v.parseJson(), JournalSchema), text)
     if (success && journal.heads.join() === headIds(workspace.chain(journal.subject)).join()) {
       const steps = stepsBetween(journal.from, newestManifest(workspace, journal.subject))
-      const expected = steps.every(({ path, before, after }) =>
-        [before, after].map(contentOf).includes(contentAt(repo, path)),
-      )
+      const expected = steps.every((step) => isExpected(repo, step))
       const attempt = journal.receipt && (workspace.ledger.stage(journal.receipt) as Attempt)
-      if (expected && !obstacleTo(repo, steps)) return install(workspace, journal.subject, journal.from, attempt)
-      await workspace.ledger.flush()
+      if (expected && !obstacleTo(repo, steps)) await install(workspace, journal.subject, journal.from, attempt)
+      else await workspace.ledger.flush()
     }
     await rm(journalPath(repo), { force: true })
   })
@@ -102,30 +109,39 @@ async function writeAside({ ledger }: Workspace, aside: string, steps: Step[]): 
   await pMap(steps, write, { concurrency: PARALLEL_WRITES })
 }
 
-async function carryOut(repo: Repo, { path, before, after }: Step, ready: string): Promise<void> {
+/** Whether the path is as it was or as it is to be. */
+function isExpected(repo: Repo, { path, before, after }: Step): boolean {
+  return [before, after].map(contentOf).includes(contentAt(repo, path))
+}
+
+async function put(repo: Repo, path: string, ready: string): Promise<void> {
   const full = join(repo.root, path)
-  const found = contentAt(repo, path)
-  // Someone wrote here after the folder was read.
-  if (found !== undefined && found !== contentOf(before) && found !== contentOf(after)) await moveAside(repo, path)
-  if (after) {
-    await mkdir(dirname(full), { recursive: true })
-    return rename(ready, full)
+  await mkdir(dirname(full), { recursive: true })
+  // git sees no empty folder, so none counts as an obstacle.
+  if (unlessMissing(() => lstatSync(full))?.isDirectory()) await removeEmpty(full)
+  await rename(ready, full)
+}
+
+async function removeEmpty(folder: string): Promise<void> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    if (entry.isDirectory()) await removeEmpty(join(folder, entry.name))
   }
-  if (found !== undefined) await rm(full, { force: true })
+  await rmdir(folder)
+}
+
+/** Takes along each folder that this leaves empty, up to the skill's own. */
+async function remove(repo: Repo, { path, before }: Step): Promise<void> {
+  if (contentAt(repo, path) !== undefined) await rm(join(repo.root, path), { force: true })
   const top = path.slice(0, -`/${before?.path}`.length)
   for (let folder = posix.dirname(path); folder.length >= top.length; folder = posix.dirname(folder)) {
-    if (
-      !(await rmdir(join(repo.root, folder)).then(
-        () => true,
-        () => false,
-      ))
-    )
-      break
+    await rmdir(join(repo.root, folder)).catch(() => undefined)
   }
 }
 
-async function moveAside(repo: Repo, path: string): Promise<void> {
-  await rename(join(repo.root, path), join(savedFolder(repo, posix.dirname(path)), posix.basename(path)))
+async function moveAside(repo: Repo, path: string): Promise<string> {
+  const kept = join(savedFolder(repo, posix.dirname(path)), posix.basename(path))
+  await rename(join(repo.root, path), kept)
+  return pathWithin(repo.root, kept) ?? kept
 }
 
 /** A new place under `.craik/local/saved` for what is about to be overwritten. */

@@ -1,12 +1,22 @@
 // The work tree's side of a promotion, rollback or restore.
+import { existsSync } from 'node:fs'
 import { mkdir, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { deciding } from '../governance/decisions.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
-import { pathWithin, type Repo } from '../system/repo.ts'
+import { journalPath, pathWithin, type Repo } from '../system/repo.ts'
 import { folderOf } from './catalogue.ts'
 import { captureFolder } from './discover.ts'
 import type { Snapshot } from './snapshot.ts'
+
+/** `deciding`, for work that may install. A rival may have died half-way since this command began. */
+export function installing<T>(workspace: Workspace, work: () => Promise<T>): Promise<T> {
+  return deciding(workspace, async () => {
+    if (existsSync(journalPath(workspace.repo))) await (await import('./install.ts')).finishInstall(workspace)
+    return work()
+  })
+}
 
 /** What is now where the skill's newest version belongs, where `proposal` would put it, and in `others`. */
 export function liveCopies(

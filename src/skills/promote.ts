@@ -1,4 +1,3 @@
-import { deciding } from '../governance/decisions.ts'
 import { headingOf } from '../governance/dossier.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
@@ -9,7 +8,7 @@ import { decidingReplay, promotionGates, type Blocker } from '../trust/gates.ts'
 import { carryOut, preview, type ChangePlan, type Outcome } from './attempt.ts'
 import { damageTo } from './damage.ts'
 import { obstacleTo, stepsBetween } from './install-plan.ts'
-import { liveCopies } from './live.ts'
+import { installing, liveCopies } from './live.ts'
 import { risksOf } from './risks.ts'
 import { storedManifest, type Snapshot } from './snapshot.ts'
 
@@ -18,7 +17,7 @@ export async function previewPromotion(workspace: Workspace, proposal: Proposal)
 }
 
 export function promote(workspace: Workspace, proposal: Proposal): Promise<Outcome> {
-  return deciding(workspace, async () => carryOut(workspace, await planPromotion(workspace, proposal)))
+  return installing(workspace, async () => carryOut(workspace, await planPromotion(workspace, proposal)))
 }
 
 async function planPromotion(workspace: Workspace, proposal: Proposal): Promise<ChangePlan> {

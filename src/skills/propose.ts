@@ -1,4 +1,3 @@
-import { deciding } from '../governance/decisions.ts'
 import { stageEvidence } from '../governance/evidence.ts'
 import { openProposals, stageProposal } from '../governance/proposals.ts'
 import type { Plan, Workspace } from '../governance/workspace.ts'
@@ -8,6 +7,7 @@ import { CraikError } from '../system/errors.ts'
 import { headIds } from '../trust/chain.ts'
 import { candidateFor, type Candidate, type Edits } from './candidate.ts'
 import { basesOf, describeChange } from './changes.ts'
+import { installing } from './live.ts'
 import { stageSnapshot } from './snapshot.ts'
 
 export interface Case extends Partial<Plan> {
@@ -40,7 +40,7 @@ export async function proposeSkill(
   const putBack = candidate.live && isAgent(workspace) && proposal.parents.length < 2
   if (putBack) {
     const { putApprovedBack } = await import('./restore.ts')
-    await deciding(workspace, () =>
+    await installing(workspace, () =>
       putApprovedBack(workspace, candidate.subject, [candidate.snapshot.manifest.folder], proposal.digest),
     )
   }

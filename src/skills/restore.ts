@@ -1,4 +1,3 @@
-import { deciding } from '../governance/decisions.ts'
 import { skillNameFrom } from '../governance/find.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { RESTORE_STORE } from '../ledger/record.ts'
@@ -7,7 +6,7 @@ import { CraikError } from '../system/errors.ts'
 import { forkFault } from '../trust/chain.ts'
 import { stepsBetween } from './install-plan.ts'
 import { install } from './install.ts'
-import { liveCopies, saveEdits } from './live.ts'
+import { installing, liveCopies, saveEdits } from './live.ts'
 import { noSuchSkill } from './names.ts'
 import { storedSnapshot } from './snapshot.ts'
 import { survey } from './survey.ts'
@@ -26,10 +25,10 @@ export async function restoreSkill(workspace: Workspace, typed: string): Promise
   const { skills } = await survey(workspace)
   const skill = skills.find((each) => each.name === name) ?? skills.find((each) => `skill_${each.name}` === name)
   if (!skill) throw await noSuchSkill(workspace, typed)
-  return deciding(workspace, () => putApprovedBack(workspace, skill.subject, skill.folder ? [skill.folder] : []))
+  return installing(workspace, () => putApprovedBack(workspace, skill.subject, skill.folder ? [skill.folder] : []))
 }
 
-/** `stored` is the digest of an edit that a proposal already holds. The caller holds the `deciding` lock. */
+/** `stored` is the digest of an edit that a proposal already holds. The caller is `installing`. */
 export async function putApprovedBack(
   workspace: Workspace,
   subject: string,
@@ -52,6 +51,6 @@ export async function putApprovedBack(
   const version = head && approved ? head.number : null
   if (stepsBetween(from, approved?.manifest).length === 0) return { skill, version, changed: false, saved: [] }
   const saved = await saveEdits(workspace.repo, copies, [stored, approved?.digest ?? null])
-  await install(workspace, subject, from)
+  saved.push(...(await install(workspace, subject, from)))
   return { skill, version, changed: true, saved }
 }

@@ -1,5 +1,4 @@
 // A rollback names an earlier version and takes its bytes from there: it has no way to supply new ones.
-import { deciding } from '../governance/decisions.ts'
 import { headingOf } from '../governance/dossier.ts'
 import { stageEvidence } from '../governance/evidence.ts'
 import { openProposals, progressOf, stageProposal } from '../governance/proposals.ts'
@@ -17,7 +16,7 @@ import { standingOf } from '../trust/standing.ts'
 import { carryOut, preview, type ChangePlan, type Outcome } from './attempt.ts'
 import { damageTo } from './damage.ts'
 import { obstacleTo, stepsBetween } from './install-plan.ts'
-import { liveCopies } from './live.ts'
+import { installing, liveCopies } from './live.ts'
 import { storedManifest, storedSnapshot } from './snapshot.ts'
 
 export interface RollbackRequest {
@@ -47,12 +46,12 @@ export async function rollBack(workspace: Workspace, request: RollbackRequest, s
   const signable = gates.every(({ id, ok }) => ok || id === 'approval' || id === 'policy')
   // The lock is not held while a person types.
   if (proposal && signable && progressOf(workspace, proposal).fault) await sign(proposal)
-  return deciding(workspace, async () => carryOut(workspace, await planRollback(workspace, request, proposal)))
+  return installing(workspace, async () => carryOut(workspace, await planRollback(workspace, request, proposal)))
 }
 
 /** Applies a rollback that has been proposed and approved already. */
 export function finishRollback(workspace: Workspace, proposal: Proposal): Promise<Outcome> {
-  return deciding(workspace, async () => carryOut(workspace, await planRollback(workspace, proposal, proposal)))
+  return installing(workspace, async () => carryOut(workspace, await planRollback(workspace, proposal, proposal)))
 }
 
 async function planRollback(workspace: Workspace, request: RollbackRequest, settled?: Proposal): Promise<ChangePlan> {

@@ -3,7 +3,7 @@ import type { Interfaces } from '@oclif/core'
 import { parse } from '@oclif/core/parser'
 import { commands } from 'craik:commands'
 import { requireSession } from '../governance/session.ts'
-import { openWorkspace, type Workspace } from '../governance/workspace.ts'
+import { isInitialised, openWorkspace, type Workspace } from '../governance/workspace.ts'
 import { CraikError, messageOf } from '../system/errors.ts'
 import { findRepo, journalPath } from '../system/repo.ts'
 import { Flags, type Answer, type CommandDefinition } from './command.ts'
@@ -16,7 +16,8 @@ export async function runCommand(name: string, argv: string[]): Promise<Answer |
   const need = typeof command.needs === 'function' ? command.needs(call.flags) : command.needs
   const session = need === 'nothing' ? undefined : await requireSession(workspace, need)
   const repo = command.readOnly?.(call.flags) ? undefined : findRepo()
-  if (repo && existsSync(journalPath(repo))) await (await import('../skills/install.ts')).finishInstall(workspace())
+  if (repo && existsSync(journalPath(repo)) && isInitialised(repo))
+    await (await import('../skills/install.ts')).finishInstall(workspace())
   return command.run({ ...call, workspace, session })
 }
 
