@@ -26,7 +26,7 @@ const SOURCE = Buffer.from('source":')
 const TIME = /"time":"([^"]*)"/
 const LATEST_BYTES = 128 * 1024
 const LOGS_AT_ONCE = 16
-const RECORDS_A_WRITE = 10_000
+const RECORDS_A_WRITE = 2000
 // Lower case only, since file systems may fold case, and none of the device names that Windows keeps.
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,63}$/
 
@@ -49,10 +49,12 @@ export async function appendTelemetry(
   records: TelemetryRecord[],
   redactor: { deep<T>(value: T): T | Promise<T> },
 ): Promise<TelemetryRecord[]> {
-  const texts = await redactor.deep(records.map(({ task, signals, evidence }) => ({ task, signals, evidence })))
-  const redacted = records.map((record, index) => ({ ...record, ...texts[index] }))
-  // Only now, since some tokens are known by their capitals.
-  for (const { signals } of redacted) for (const signal of signals) signal.name = signal.name.toLowerCase()
+  const redacted: TelemetryRecord[] = []
+  for (let start = 0; start < records.length; start += RECORDS_A_WRITE) {
+    const part = records.slice(start, start + RECORDS_A_WRITE)
+    const texts = await redactor.deep(part.map(({ task, signals, evidence }) => ({ task, signals, evidence })))
+    redacted.push(...part.map((record, index) => ({ ...record, ...texts[index] })))
+  }
   const bySkill = groupBy(redacted, ({ skill }) => skill)
   const folder = localFolder(mainCheckout(repo), FOLDER)
   await pMap(bySkill, ([skill, ofSkill]) => appendRecords(join(folder, logName(skill)), ofSkill), {
