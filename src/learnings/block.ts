@@ -1,6 +1,7 @@
 // The text that an agent reads. Each item is one line of a list, so no item can start a section or end the block.
 import { isSuppression, type Lesson, type Topic } from './lesson.ts'
 
+const [EXPERT, RULE, SUPPRESSION, PERSONAL, MEMORY] = [0, 1, 2, 3, 4]
 export const HEADINGS = [
   '## EXPERT RULES',
   '## TEAM PREFERENCES & LEARNED RULES',
@@ -8,6 +9,7 @@ export const HEADINGS = [
   "## THIS USER'S PREFERENCES",
   '## MEMORY FROM EARLIER RUNS',
 ]
+const HEADING_OF: Partial<Record<Lesson['kind'], number>> = { expert: EXPERT, memory: MEMORY }
 const LIKE_A_HEADING =
   /EXPERT RULES|TEAM PREFERENCES|LEARNED RULES|FALSE POSITIVE CORRECTIONS|USER'S PREFERENCES|MEMORY FROM EARLIER RUNS/g
 const TOPIC_LABELS: Record<Topic, string> = {
@@ -33,8 +35,13 @@ export interface Block<T> {
 
 export function itemOf(id: string, lesson: Lesson, { unreviewed = false, personal = false } = {}): Item {
   const { kind, pathPattern } = lesson
-  const heading = personal ? 3 : isSuppression(lesson) ? 2 : kind === 'memory' ? 4 : kind === 'expert' ? 0 : 1
+  const heading = isSuppression(lesson) ? SUPPRESSION : personal ? PERSONAL : (HEADING_OF[kind] ?? RULE)
   return { id, heading, line: `- ${unreviewed ? '[unreviewed] ' : ''}${inert(statementOf(lesson))}`, pathPattern }
+}
+
+/** When not all fit, expert rules stay longest and memory goes first. */
+export function precedenceOf({ heading }: Item): number {
+  return heading === EXPERT ? 0 : heading === MEMORY ? 2 : 1
 }
 
 /** A lesson as one sentence, with its scope. */
@@ -91,7 +98,7 @@ function fill<T extends Item>(
   const costOf = ({ heading, line }: Item): number =>
     line.length + 1 + (opened.has(heading) ? 0 : (HEADINGS[heading]?.length ?? 0) + 3)
   // The same words are a rule under one heading and its opposite under another.
-  const keyOf = ({ heading, line }: Item): string => (heading === 2 ? `!${line}` : line)
+  const keyOf = ({ heading, line }: Item): string => (heading === SUPPRESSION ? `!${line}` : line)
   let room = budget
   let leftOut = 0
   for (const claimed of ranked) {

@@ -32,6 +32,8 @@ export interface Context {
   items: { id: string; text: string }[]
   total: number
   leftOut: number
+  /** Chosen, and then not served because their receipts are damaged. */
+  withheld: string[]
 }
 
 export async function buildContext(team: Workspace, request: ContextRequest = {}): Promise<Context> {
@@ -48,23 +50,37 @@ export async function buildContext(team: Workspace, request: ContextRequest = {}
   if (paths) ranked.sort((a, b) => narrowness(b) - narrowness(a))
 
   const own = new Set(shortlists[1])
+  const checked = new Map<string, Verified>()
   const { text, items, leftOut } = packBlock(ranked, budget, (claimed) => {
-    const item = verified(workspaces[own.has(claimed) ? 1 : 0]!, claimed.id)
+    if (!checked.has(claimed.id)) checked.set(claimed.id, verified(workspaces[own.has(claimed) ? 1 : 0]!, claimed.id))
+    const { item } = checked.get(claimed.id)!
     return item && applies(item) ? item : undefined
   })
+  const withheld = [...checked].flatMap(([id, { damaged }]) => (damaged ? id : []))
   const ids = items.map(({ id }) => id)
   recordServed(team.repo, ids, task)
-  return { text, items: items.map(({ id, line }) => ({ id, text: line.slice(2) })), total: ids.length, leftOut }
+  return {
+    text,
+    items: items.map(({ id, line }) => ({ id, text: line.slice(2) })),
+    total: ids.length,
+    leftOut,
+    withheld,
+  }
 }
 
-function verified(workspace: Workspace, id: string): Item | undefined {
-  if (!/^learning_[0-9a-f]{12}$/.test(id)) return undefined
+interface Verified {
+  item?: Item
+  damaged?: boolean
+}
+
+function verified(workspace: Workspace, id: string): Verified {
+  if (!/^learning_[0-9a-f]{12}$/.test(id)) return {}
   const lesson = signedLesson(workspace, subjectOf(id))
-  if (lesson)
-    return hasExpired(lesson) ? undefined : itemOf(id, lesson, { personal: workspace instanceof PersonalWorkspace })
+  const personal = workspace instanceof PersonalWorkspace
+  if (lesson) return hasExpired(lesson) ? {} : { item: itemOf(id, lesson, { personal }) }
   const learning = readLearning(workspace, subjectOf(id))
   const serves = learning?.pending?.lesson && isProvisional(workspace, asOfNow(learning)) && !hasExpired(learning)
-  return serves ? itemFor(workspace, learning) : undefined
+  return serves ? { item: itemFor(workspace, learning) } : { damaged: learning?.status === 'damaged' }
 }
 
 async function pathMatcher({ repo }: Workspace, paths: string[] | undefined): Promise<(pattern: string) => boolean> {

@@ -49,6 +49,16 @@ export function signedLesson(workspace: Workspace, subject: string): Lesson | un
   return heads.length === 1 && isSound(workspace, subject) ? lessonOf(workspace, heads[0]!.proposal) : undefined
 }
 
+export type SignedLesson = Lesson & { id: string }
+
+/** All that is in force or has expired, with no cache. */
+export function signedLessons(workspace: Workspace): SignedLesson[] {
+  return workspace.ledger.subjects('learnings').flatMap((subject) => {
+    const lesson = signedLesson(workspace, subject)
+    return lesson ? { id: labelOf(subject), ...lesson } : []
+  })
+}
+
 function isSound(workspace: Workspace, subject: string): boolean {
   return workspace.ledger.record(subject).faults.length + workspace.chain(subject).faults.length === 0
 }

@@ -15,14 +15,17 @@ export function patternRegex(pattern: string): RegExp {
 
 /** Tells whether a pattern matches any of these paths, which are relative to the root and have forward slashes. */
 export function matcherFor(paths: string[]): (pattern: string) => boolean {
-  const folded = paths.map((path) => path.normalize().toLowerCase())
+  const folded = paths.map((path) => path.normalize().toLowerCase()).toSorted()
   const known = new Map<string, boolean>()
   return (pattern) => {
     if (!known.has(pattern)) {
       const start = literalStart(pattern)
-      let regex: RegExp | undefined
-      const matches = (path: string): boolean => path.startsWith(start) && (regex ??= patternRegex(pattern)).test(path)
-      known.set(pattern, folded.some(matches))
+      const near = folded.slice(firstFrom(folded, start), firstFrom(folded, `${start}\uFFFF`))
+      const regex = near.length > 0 ? patternRegex(pattern) : undefined
+      known.set(
+        pattern,
+        near.some((path) => regex?.test(path)),
+      )
     }
     return known.get(pattern)!
   }
@@ -31,4 +34,14 @@ export function matcherFor(paths: string[]): (pattern: string) => boolean {
 /** What every match starts with, in lower case. Compiling a pattern costs far more than comparing this. */
 export function literalStart(pattern: string): string {
   return pattern.includes('/') ? pattern.replace(/\/*(?:[*?[{].*)?$/, '').toLowerCase() : ''
+}
+
+function firstFrom(sorted: string[], text: string): number {
+  let [low, high] = [0, sorted.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if (sorted[middle]! < text) low = middle + 1
+    else high = middle
+  }
+  return low
 }

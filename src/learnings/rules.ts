@@ -1,14 +1,19 @@
+import { openProposals } from '../governance/proposals.ts'
 import type { Assessment, Rules } from '../governance/rules.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
 import { labelOf } from '../ledger/subjects.ts'
-import { plural } from '../system/text.ts'
+import { orWhyNot } from '../system/errors.ts'
+import { compareText, plural } from '../system/text.ts'
+import { hasAgentsBlock, writeAgentsBlock } from './agents-md.ts'
 import { statementOf } from './block.ts'
-import { listLearnings } from './catalogue.ts'
-import { lessonOf, type Learning } from './learning.ts'
-import { isSuppression, type Lesson } from './lesson.ts'
+import { allLearnings, listLearnings } from './catalogue.ts'
+import { stageRulesFile, updateExperts } from './experts.ts'
+import { lessonOf, signedLessons, type Learning } from './learning.ts'
+import { isSuppression, subjectOf, type Lesson } from './lesson.ts'
 import { Neighbours } from './likeness.ts'
+import { stageLesson } from './propose.ts'
 import { evidenceOf } from './show.ts'
 import { markChanged } from './stamp.ts'
 
@@ -38,9 +43,29 @@ export const learningRules: Rules = {
     }
   },
 
-  async takeEffect(workspace) {
-    markChanged(workspace.repo)
+  async takeEffect(workspace, decided) {
+    const { repo } = workspace
+    markChanged(repo)
+    await updateExperts(workspace, decided)
+    // `verify` reports a block that is too damaged to replace.
+    await orWhyNot(async () => hasAgentsBlock(repo) && writeAgentsBlock(repo, signedLessons(workspace)))
   },
+
+  async stageEdits(workspace) {
+    // The cache is read before anything is staged, so that it holds only what is stored.
+    const [all] = await Promise.all([allLearnings(workspace), neighboursIn(workspace)])
+    const forked = all.filter(({ status, pending }) => status === 'forked' && !pending)
+    for (const { id } of forked) await stageEndOfFork(workspace, subjectOf(id))
+    const { value: edited = [] } = await orWhyNot(() => stageRulesFile(workspace, all))
+    return [...forked, ...edited].flatMap(({ id }) => openProposals(workspace, subjectOf(id)))
+  },
+}
+
+/** Offers a deletion if either side made one, and else the later proposal. `learnings edit` offers anything else. */
+async function stageEndOfFork(workspace: Workspace, subject: string): Promise<void> {
+  const sides = workspace.chain(subject).heads.map(({ proposal }) => proposal)
+  const lessons = sides.toSorted((a, b) => compareText(a.time, b.time)).map((side) => lessonOf(workspace, side))
+  await stageLesson(workspace, subject, lessons.includes(undefined) ? null : lessons.at(-1)!)
 }
 
 /** Everything that is signed, for a diff: the sentence that agents get, and then the rest. */

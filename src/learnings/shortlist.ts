@@ -1,7 +1,7 @@
 // What `context` chooses from. It is a cache that anyone can forge, so it decides only what is worth verifying.
 import type { Workspace } from '../governance/workspace.ts'
 import { openIndex, saveCache } from '../system/local-store.ts'
-import { itemOf, type Item } from './block.ts'
+import { itemOf, precedenceOf, type Item } from './block.ts'
 import type { Learning } from './learning.ts'
 import { PersonalWorkspace } from './personal.ts'
 import { learningsStamp } from './stamp.ts'
@@ -16,7 +16,7 @@ export function itemFor(workspace: Workspace, learning: Learning): Item {
   return itemOf(learning.id, learning, marks)
 }
 
-/** All that could be served, best first: signed before unreviewed, then by heading, evidence and age. */
+/** All that could be served, or should be reported as damaged, best first: signed before unreviewed, then by heading, evidence and age. */
 export async function shortlistOf(workspace: Workspace): Promise<Item[]> {
   const stamp = learningsStamp(workspace.repo)
   // Learnings expire by the day.
@@ -26,13 +26,12 @@ export async function shortlistOf(workspace: Workspace): Promise<Item[]> {
 
   const all = await (await import('./catalogue.ts')).allLearnings(workspace)
   const items = all
-    .filter((each) => each.status === 'active' || isProvisional(workspace, each))
+    .filter((each) => each.status === 'active' || each.status === 'damaged' || isProvisional(workspace, each))
     .map((learning) => ({ learning, item: itemFor(workspace, learning) }))
     .toSorted(
       (a, b) =>
         Number(a.learning.status === 'pending') - Number(b.learning.status === 'pending') ||
-        Number(a.item.heading === 4) - Number(b.item.heading === 4) ||
-        Number(b.item.heading === 0) - Number(a.item.heading === 0) ||
+        precedenceOf(a.item) - precedenceOf(b.item) ||
         b.learning.evidenceCount - a.learning.evidenceCount,
     )
     .map(({ item }) => item)

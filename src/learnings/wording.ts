@@ -2,6 +2,7 @@
 import { isAbsolute } from 'node:path'
 import * as v from 'valibot'
 import type { Workspace } from '../governance/workspace.ts'
+import type { Redactor } from '../redaction/redactor.ts'
 import { CraikError } from '../system/errors.ts'
 import { hiddenCharacters, revealHidden } from '../system/hidden.ts'
 import { LIMITS } from '../system/limits.ts'
@@ -13,9 +14,19 @@ export type Wording = Pick<Lesson, 'description' | 'source'> & Partial<Lesson>
 
 const AGAIN = 'correct it, then run the command again'
 
-/** Redacted, so that it compares equal to what is stored. */
-export async function lessonFrom(workspace: Workspace, given: Wording): Promise<Lesson> {
+/** Redacted, so that it compares equal to what is stored. `place` tells a refusal where in a file it stood. */
+export async function lessonFrom(workspace: Workspace, given: Wording, place?: string): Promise<Lesson> {
   const redactor = await workspace.redactor()
+  try {
+    return checked(workspace, redactor, given)
+  } catch (error) {
+    throw place && error instanceof CraikError
+      ? new CraikError(error.code, `${place}: ${error.message}`, error.next)
+      : error
+  }
+}
+
+function checked(workspace: Workspace, redactor: Redactor, given: Wording): Lesson {
   // Redaction sees the line breaks that mark a private key, and its markers may be longer than what they replace.
   const line = (text: string | undefined, label: string): string | undefined =>
     (text && oneLine(text, label) && oneLine(redactor.text(text), `${label}, once redacted,`)) || undefined

@@ -1,6 +1,7 @@
 import type { Finding } from '../governance/finding.ts'
 import { openProposals } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
+import { learningFindings } from '../learnings/checks.ts'
 import { POLICY } from '../ledger/subjects.ts'
 import { isLitter } from '../ledger/manifest.ts'
 import { listIgnored } from '../skills/listing.ts'
@@ -25,6 +26,7 @@ export interface Status {
 type Finder = (workspace: Workspace, surveyed: Survey) => Finding[] | Promise<Finding[]>
 
 const FINDERS: Finder[] = [
+  learningFindings,
   unapprovedSkills,
   policyFileFindings,
   waitingProposals,

@@ -1,5 +1,6 @@
 import { policyFileFaults } from '../governance/policy-change.ts'
 import { isInitialised, Workspace } from '../governance/workspace.ts'
+import { learningFileFaults } from '../learnings/checks.ts'
 import type { Fault } from '../ledger/record.ts'
 import { survey } from '../skills/survey.ts'
 import { CraikError } from '../system/errors.ts'
@@ -24,7 +25,11 @@ export interface Verification {
 }
 
 /** Files that must say what was signed. */
-const FILE_CHECKS: ((workspace: Workspace) => Fault[] | Promise<Fault[]>)[] = [policyFileFaults, localFaults]
+const FILE_CHECKS: ((workspace: Workspace) => Fault[] | Promise<Fault[]>)[] = [
+  policyFileFaults,
+  learningFileFaults,
+  localFaults,
+]
 
 /** Believes no cache, and writes nothing. */
 export async function verify(repo: Repo, { ref, trusted }: { ref?: string; trusted: string[] }): Promise<Verification> {

@@ -16,6 +16,7 @@ export const LIMITS = {
   textCharacters: 10_000,
   learningCharacters: 500,
   patternWildcards: 8,
+  rulesFileBytes: MB / 4,
   learningsFileBytes: 16 * MB,
   evidenceItems: 200,
   nesting: 64,

@@ -1,6 +1,6 @@
 import chalk from 'chalk'
 
-const GOOD = new Set(['approved', 'applied', 'ready', 'improved', 'held'])
+const GOOD = new Set(['active', 'approved', 'applied', 'ready', 'improved', 'held'])
 const BAD = new Set([
   'denied',
   'rejected',
@@ -12,8 +12,9 @@ const BAD = new Set([
   'missing',
   'forked',
   'ungovernable',
+  'damaged',
 ])
-const WAITING = new Set(['pending', 'inconclusive', 'proposed'])
+const WAITING = new Set(['pending', 'inconclusive', 'proposed', 'inferred', 'expired'])
 
 /** A status word in the colour that it has everywhere. */
 export function coloured(status: string): string {

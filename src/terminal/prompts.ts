@@ -15,3 +15,11 @@ export async function askYes(message: string, usually: boolean): Promise<boolean
 export async function askChoice<T>(message: string, choices: { name: string; value: T }[], usually?: T): Promise<T> {
   return (await import('@inquirer/prompts')).select<T>({ message, choices, default: usually }, STDERR)
 }
+
+/** Every choice starts ticked. */
+export async function askSome<T>(message: string, choices: { name: string; value: T }[]): Promise<T[]> {
+  const ticked = choices.map((choice) => ({ ...choice, checked: true }))
+  const style = { renderSelectedChoices: (some: readonly unknown[]) => `${some.length} of ${choices.length}` }
+  const { checkbox } = await import('@inquirer/prompts')
+  return checkbox<T>({ message, choices: ticked, pageSize: 15, loop: false, theme: { style } }, STDERR)
+}

@@ -4,7 +4,7 @@ import type { Choice, Reviewer } from '../project/reviewer.ts'
 import { plural } from '../system/text.ts'
 import { mark } from './colours.ts'
 import { diffView } from './diff-view.ts'
-import { changeView, dossierView, groundsView } from './dossier-view.ts'
+import { changeView, groundsView } from './dossier-view.ts'
 import { tell } from './output.ts'
 import { askChoice, askText, askYes } from './prompts.ts'
 import { replayWatcher } from './replay-view.ts'
@@ -31,25 +31,8 @@ export function terminalReviewer(): Reviewer {
     maySpendOn: (runner) => askYes(`Replay it with ${runner} now?`, true),
     judge,
     async judgeMany(dossiers) {
-      tell(
-        [rule(plural(dossiers.length, 'learning')), ...dossiers.map((dossier) => `${dossierView(dossier)}\n`)].join(
-          '\n',
-        ),
-      )
-      const sound = dossiers.length > 1 && dossiers.every(({ blockers, risks }) => blockers.length + risks.length === 0)
-      const choices = [
-        { name: `Approve all ${dossiers.length}`, value: 'approved' },
-        { name: 'One by one', value: 'each' },
-        SKIP,
-      ] as const
-      const status = sound ? await askChoice('These learnings', [...choices]) : 'each'
-      if (status !== 'each') return dossiers.map(() => ({ status }))
-      const verdicts: Choice[] = []
-      for (const dossier of dossiers) {
-        if (dossiers.length > 1) tell(`\n${dossierView(dossier)}\n`)
-        verdicts.push(await verdictOn([dossier]))
-      }
-      return verdicts
+      tell(rule(plural(dossiers.length, 'learning')))
+      return (await import('./learning-review.ts')).judgeLearnings(dossiers)
     },
     announceSigning(verdicts) {
       const approvals = verdicts.filter(({ status }) => status === 'approved').length

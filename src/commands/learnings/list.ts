@@ -1,0 +1,39 @@
+import { listLearnings } from '../../learnings/catalogue.ts'
+import { STATUSES } from '../../learnings/learning.ts'
+import { FEEDBACK_TYPES, LESSON_KINDS } from '../../learnings/lesson.ts'
+import { coloured } from '../../terminal/colours.ts'
+import { defineCommand, Flags } from '../../terminal/command.ts'
+import { limitFlag } from '../../terminal/flags.ts'
+import { lessonText, pendingText } from '../../terminal/learning-view.ts'
+import { listAnswer } from '../../terminal/list-view.ts'
+import { safe } from '../../terminal/text.ts'
+
+export default defineCommand({
+  summary: 'List learnings, newest first',
+  description: 'Those that are rejected, deleted or lapsed are listed only when --status asks for them.',
+  examples: ['craik learnings list', 'craik learnings list --status pending', 'craik learnings list --search zod'],
+  needs: 'session',
+  flags: {
+    status: Flags.option({ summary: 'Only these', options: [...STATUSES, 'all'] as const })(),
+    kind: Flags.option({ summary: 'Only this kind', options: LESSON_KINDS })(),
+    type: Flags.option({ summary: 'Only this feedback type', options: FEEDBACK_TYPES })(),
+    category: Flags.string({ summary: 'Only this category', helpValue: 'NAME' }),
+    search: Flags.string({ summary: 'Only those with all these words', helpValue: 'TEXT' }),
+    limit: limitFlag,
+  },
+  async run({ flags, workspace }) {
+    const items = await listLearnings(workspace(), { ...flags, feedbackType: flags.type })
+    return listAnswer({
+      items,
+      limit: flags.limit,
+      head: ['learning', 'status', 'says'],
+      row: (item) => [
+        safe(item.id),
+        coloured(item.status),
+        [lessonText(item), pendingText(item)].filter(Boolean).join('\n'),
+      ],
+      empty: ['No learning is listed.', "craik learn 'A short rule'"],
+      next: items.some(({ pending }) => pending) ? 'craik review' : undefined,
+    })
+  },
+})

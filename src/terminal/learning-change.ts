@@ -1,0 +1,81 @@
+// What every command that changes learnings does next: offer a signature, and say where things stand.
+import chalk from 'chalk'
+import { approverOf, personalKey } from '../governance/signing.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { SigningKey } from '../identity/key-file.ts'
+import { reread } from '../learnings/catalogue.ts'
+import { rejected } from '../learnings/change.ts'
+import type { Learning } from '../learnings/learning.ts'
+import type { Intake } from '../learnings/memory.ts'
+import { teach, type Taught, type Teaching } from '../learnings/teach.ts'
+import { hasTerminal } from '../system/caller.ts'
+import { orWhyNot } from '../system/errors.ts'
+import { plural } from '../system/text.ts'
+import type { Answer } from './command.ts'
+import { changeLine, learningLines } from './learning-view.ts'
+import { nextStep, pointer } from './text.ts'
+
+const MOST_SHOWN = 20
+
+/** Makes a change, and has it signed if a key was named or an approver at the terminal wants to. */
+async function changed<T extends { items: Learning[] }>(
+  workspace: Workspace,
+  keyFile: string | undefined,
+  change: () => Promise<T>,
+): Promise<T> {
+  const keyOf = (): SigningKey => approverOf(workspace, personalKey(keyFile)).key
+  // A key that cannot sign is refused before anything is stored.
+  const named = keyFile === undefined ? undefined : keyOf()
+  const result = await change()
+  const due = result.items.filter(({ pending }) => pending)
+  const mayAsk = due.length > 0 && hasTerminal() && process.stdout.isTTY
+  const key = named ?? (mayAsk ? (await orWhyNot(keyOf)).value : undefined)
+  if (!key || due.length === 0) return result
+  await (await import('./learning-review.ts')).signNow(workspace, key, due, { ask: !named })
+  return { ...result, items: result.items.map((item) => ({ ...item, ...reread(workspace, item.id) })) }
+}
+
+export async function changeAnswer(
+  workspace: Workspace,
+  keyFile: string | undefined,
+  change: () => Promise<Learning | Taught>,
+): Promise<Answer> {
+  const { items } = await changed(workspace, keyFile, async () => ({ items: [await change()] }))
+  return { json: items[0]!, text: () => [learningLines(items[0]!), nextAfter(items)].join('\n') }
+}
+
+export function teachAnswer(workspace: Workspace, keyFile: string | undefined, teaching: Teaching): Promise<Answer> {
+  return changeAnswer(workspace, keyFile, async () => {
+    const taught = await teach(workspace, teaching)
+    if (taught.outcome === 'refused') throw rejected(taught)
+    return taught
+  })
+}
+
+export async function intakeAnswer(
+  workspace: Workspace,
+  keyFile: string | undefined,
+  take: () => Promise<Intake>,
+): Promise<Answer> {
+  const { items, skipped } = await changed(workspace, keyFile, take)
+  const count = (outcome: Taught['outcome']): number => items.filter((item) => item.outcome === outcome).length
+  const [added, merged, refused] = [count('added'), count('merged'), count('refused')]
+  const summary = [
+    plural(added, 'new change'),
+    merged > 0 && `${merged} known already`,
+    refused > 0 && `${refused} rejected or deleted before`,
+  ]
+  const text = (): string =>
+    [
+      ...items.slice(0, MOST_SHOWN).map(changeLine),
+      ...(items.length > MOST_SHOWN ? [chalk.dim(`and ${items.length - MOST_SHOWN} more`)] : []),
+      ...skipped.map((message) => pointer(chalk.yellow('!'), { message: `Left out ${message}`, next: '' })),
+      `${summary.filter(Boolean).join(', ')}.`,
+      ...(items.length > 0 ? [nextAfter(items)] : []),
+    ].join('\n')
+  return { json: { items, total: items.length, added, merged, refused, skipped }, text }
+}
+
+function nextAfter(items: Learning[]): string {
+  return nextStep(items.some(({ pending }) => pending) ? 'craik review' : 'commit .craik')
+}

@@ -1,0 +1,79 @@
+import chalk from 'chalk'
+import { statementOf } from '../learnings/block.ts'
+import type { Learning } from '../learnings/learning.ts'
+import { isSuppression, type Lesson } from '../learnings/lesson.ts'
+import type { LearningDetail, Step } from '../learnings/show.ts'
+import type { Taught } from '../learnings/teach.ts'
+import { plural } from '../system/text.ts'
+import { coloured } from './colours.ts'
+import { hanging, indented, minute, safe } from './text.ts'
+
+const LABEL_WIDTH = 12
+const STATUS_WIDTH = 33
+
+export function lessonText(lesson: Lesson): string {
+  return `${isSuppression(lesson) ? chalk.magenta('Do not flag: ') : ''}${safe(statementOf(lesson))}`
+}
+
+function statusText({ status, pending }: Learning): string {
+  return coloured(status) + (pending && pending.change !== 'add' ? `, ${pending.change} ${coloured('pending')}` : '')
+}
+
+export function changeLine(learning: Learning): string {
+  return hanging(
+    `${safe(learning.id)}  ${coloured(learning.pending ? 'pending' : learning.status)}`,
+    STATUS_WIDTH,
+    learning.pending?.change === 'delete' ? `Delete: ${lessonText(learning)}` : lessonText(learning),
+  )
+}
+
+export function learningLines(learning: Learning | Taught): string {
+  const { id, category, pending, evidenceCount } = learning
+  const merged = 'outcome' in learning && learning.outcome === 'merged'
+  return [
+    `${chalk.bold(safe(id))}  ${statusText(learning)}  ${chalk.dim(safe(pending?.lesson?.category ?? category))}`,
+    indented(lessonText(pending?.lesson ?? learning), 2),
+    ...(merged ? [chalk.dim(`  Known already, and now has ${plural(evidenceCount, 'piece')} of evidence.`)] : []),
+  ].join('\n')
+}
+
+export function learningDetailView(detail: LearningDetail): string {
+  const { id, kind, feedbackType, category, source, confidence, pending, served, evidence, history } = detail
+  const field = (label: string, texts: string[]): string[] =>
+    texts.map((text, index) => hanging(`  ${index === 0 ? chalk.dim(label) : ''}`, LABEL_WIDTH, text))
+  const facts = [kind, feedbackType, category, `from ${source}`, confidence && `confidence ${confidence}`]
+  const tasks = served.tasks.length > 0 ? `, in ${served.tasks.join(', ')}` : ''
+  return [
+    `${chalk.bold(safe(id))}  ${statusText(detail)}`,
+    indented(lessonText(detail), 2),
+    '',
+    ...field('about', [safe(facts.filter(Boolean).join(', '))]),
+    ...field('lapses', pending?.lapsesAt ? [`${minute(pending.lapsesAt)}, unless it is reviewed`] : []),
+    ...field('served', [
+      served.last ? safe(`${plural(served.times, 'time')}, last ${minute(served.last)}${tasks}`) : 'never, here',
+    ]),
+    ...field(
+      'evidence',
+      evidence.map(({ summary }) => safe(summary)),
+    ),
+    ...field('history', history.map(stepText)),
+  ].join('\n')
+}
+
+function stepText({ proposal, time, actor, state, change, lesson, approvers, rejections }: Step): string {
+  const signed = approvers.length > 0 ? `, signed by ${safe(approvers.join(', '))}` : ''
+  return [
+    `${minute(time)} ${safe(actor)}: ${coloured(state)}${signed}`,
+    chalk.dim(safe(proposal)),
+    change === 'delete' ? 'Delete it' : lesson ? lessonText(lesson) : '(purged or missing)',
+    ...rejections.map(({ person, reason }) => safe(`${person} rejected it: ${reason}`)),
+  ].join('\n')
+}
+
+/** What waits to replace a lesson that is in force. */
+export function pendingText({ pending }: Learning): string {
+  if (!pending || pending.change === 'add') return ''
+  return pending.lesson
+    ? `${chalk.yellow('Pending:')} ${lessonText(pending.lesson)}`
+    : chalk.yellow('Pending: its deletion')
+}
