@@ -1,4 +1,6 @@
+import chalk from 'chalk'
 import { personalKey } from '../governance/signing.ts'
+import { nudgeFindings, nudgesFor } from '../learnings/nudges.ts'
 import { holdSitting, type Sitting } from '../project/sitting.ts'
 import { callingAgent, hasTerminal } from '../system/caller.ts'
 import { CraikError } from '../system/errors.ts'
@@ -8,7 +10,7 @@ import { keyFlag } from '../terminal/flags.ts'
 import { outcomeView } from '../terminal/gates-view.ts'
 import { terminalReviewer } from '../terminal/reviewer.ts'
 import { settledView } from '../terminal/signing-view.ts'
-import { nextStep, safe } from '../terminal/text.ts'
+import { nextStep, pointer, safe } from '../terminal/text.ts'
 
 const WITHOUT_TERMINAL =
   'craik skills propose SKILL --benefit TEXT --evidence TEXT; craik skills eval ID; craik approve ID --accept-risk ID --key FILE; craik skills promote ID --apply'
@@ -25,9 +27,12 @@ export default defineCommand({
       throw new CraikError('not-allowed', 'review asks questions, and there is no terminal.', WITHOUT_TERMINAL)
     const key = personalKey(flags.key)
     const sitting = await holdSitting(workspace(), key, terminalReviewer())
+    // During a fork of the policy, nothing else is worth a look.
+    const nudges = workspace().newestPolicies.length === 1 ? await nudgesFor(workspace()) : []
     return {
-      json: sitting,
-      text: () => sittingView(sitting),
+      json: { ...sitting, nudges },
+      text: () =>
+        [...nudgeFindings(nudges).map((each) => pointer(chalk.dim('·'), each)), sittingView(sitting)].join('\n'),
       exitCode: sitting.applied.some(({ status }) => status === 'denied') ? 1 : 0,
     }
   },

@@ -71,7 +71,12 @@ async function stageEndOfFork(workspace: Workspace, subject: string): Promise<vo
 /** Everything that is signed, for a diff: the sentence that agents get, and then the rest. */
 function sheetOf(lesson: Lesson): Buffer {
   const { kind, feedbackType, category, source, section } = lesson
-  const facts = [kind, feedbackType, category, `from ${source}`, section?.date].filter(Boolean)
+  const facts = [
+    isSuppression(lesson) ? feedbackType : kind,
+    category,
+    `from ${source}`,
+    section?.date.slice(0, 10),
+  ].filter(Boolean)
   return Buffer.from(`${isSuppression(lesson) ? 'Do not flag: ' : ''}${statementOf(lesson)}\n${facts.join(', ')}\n`)
 }
 

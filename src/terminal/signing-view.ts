@@ -1,8 +1,10 @@
 import chalk from 'chalk'
 import type { Dossier } from '../governance/dossier.ts'
 import { personalKey } from '../governance/signing.ts'
+import { kindOf } from '../ledger/subjects.ts'
 import type { Signing } from '../project/approve.ts'
 import type { Settled } from '../project/settle.ts'
+import { groupBy } from '../system/group.ts'
 import { coloured } from './colours.ts'
 import type { Answer } from './command.ts'
 import { dossierView } from './dossier-view.ts'
@@ -15,10 +17,15 @@ export function signingHere(keyFile: string | undefined, accept?: string[]): Sig
 }
 
 export function settledView(items: Settled[]): string {
-  const lines = items.map(
-    ({ id, status, waitingFor }) =>
-      `${chalk.bold(safe(id))}  ${coloured(status)}${waitingFor ? `: ${safe(waitingFor)}` : ''}`,
+  // Learnings come by the dozen, so those that fared alike share a line.
+  const alike = groupBy(items, ({ id, subject, status, waitingFor }) =>
+    kindOf(subject) === 'learnings' ? `${status} ${waitingFor}` : id,
   )
+  const lines = [...alike.values()].map((some) => {
+    const { id, status, waitingFor } = some[0]!
+    const name = some.length > 1 ? `${some.length} learnings` : safe(id)
+    return `${chalk.bold(name)}  ${coloured(status)}${waitingFor ? `: ${safe(waitingFor)}` : ''}`
+  })
   const steps = new Set(items.flatMap(({ next }) => next ?? []))
   return [...lines, ...[...steps].map(nextStep)].join('\n')
 }
