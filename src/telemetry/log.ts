@@ -55,6 +55,8 @@ export async function appendTelemetry(
     const texts = await redactor.deep(part.map(({ task, signals, evidence }) => ({ task, signals, evidence })))
     redacted.push(...part.map((record, index) => ({ ...record, ...texts[index] })))
   }
+  // Only now, since some tokens are known by their capitals.
+  for (const { signals } of redacted) for (const signal of signals) signal.name = signal.name.toLowerCase()
   const bySkill = groupBy(redacted, ({ skill }) => skill)
   const folder = localFolder(mainCheckout(repo), FOLDER)
   await pMap(bySkill, ([skill, ofSkill]) => appendRecords(join(folder, logName(skill)), ofSkill), {
