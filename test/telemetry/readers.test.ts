@@ -163,6 +163,25 @@ describe("reading Codex's transcripts", () => {
   })
 })
 
+describe('a transcript of a shape that no agent writes yet', () => {
+  it('is read to its end, and gives only well-formed uses', () => {
+    const runs = [
+      loaded().reply('Hm').shell('npm test', 1).tool('Skill', { skill: 'x' }, 'no', true).user('No.'),
+      new CodexRun('/repo').user('go').load(DOCS, 'Body').shell(`cat ${DOCS}/SKILL.md`).shell('npm test').user('No.'),
+    ]
+    const holds = fc.property(fc.constantFrom(...runs), fc.nat(150), fc.jsonValue({ maxDepth: 1 }), (run, nth, odd) => {
+      const path = join(freshFolder(), 'odd.jsonl')
+      const change = (_, value) => (nth-- === 0 ? odd : value)
+      writeFileSync(path, run.lines.map((line) => JSON.stringify(JSON.parse(line, change))).join('\n'))
+      for (const { name, time, durationMs, tokens } of scan(path).uses) {
+        expect([name, time]).to.satisfy((texts) => texts.every((text) => typeof text === 'string'))
+        expect(durationMs + tokens.input + tokens.output).to.be.finite
+      }
+    })
+    fc.assert(holds, { seed: 4, numRuns: 600 })
+  })
+})
+
 describe('signals', () => {
   it('knows a check by its program, and only where its verdict is the exit code', () => {
     const commands = {
