@@ -1,13 +1,15 @@
 import type { Dossier } from '../governance/dossier.ts'
 import { findProposal } from '../governance/find.ts'
-import { rejectionsOf, stateOf } from '../governance/proposals.ts'
+import { approvalsOf, rejectionsOf, stateOf } from '../governance/proposals.ts'
 import type { Risk } from '../governance/rules.ts'
-import { approverOf, signVerdicts, type Verdict } from '../governance/signing.ts'
+import { approverOf, signVerdicts, type Approver, type Verdict } from '../governance/signing.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { SigningKey } from '../identity/key-file.ts'
 import type { Proposal } from '../ledger/receipts.ts'
+import { POLICY } from '../ledger/subjects.ts'
 import { CraikError } from '../system/errors.ts'
 import { matchesId } from '../system/ids.ts'
+import { verifyReview } from '../trust/sources.ts'
 import { dossierFor } from './kinds.ts'
 import { settle, type Settled } from './settle.ts'
 
@@ -45,7 +47,7 @@ export async function stageApprovals(
       `No risk of this change matches "${unknown}".`,
       `craik skills proposals ${proposals[0]?.id}`,
     )
-  const due = dossiers.filter((dossier) => !hasApproved(workspace, approver.person, dossier))
+  const due = dossiers.filter((dossier) => !hasApproved(workspace, approver, dossier))
   for (const dossier of due) requireApprovable(dossier, accept)
   for (const dossier of due) await show(dossier)
   if (due.length > 0) await signVerdicts(workspace, approver, due.map(approvalOf))
@@ -74,10 +76,13 @@ export async function reject(
   return settle(workspace, proposals)
 }
 
-export function hasApproved(workspace: Workspace, person: string, { proposal, progress }: Dossier): boolean {
-  return (
-    progress.approvers.includes(person) && !rejectionsOf(workspace, proposal).some((each) => each.person === person)
-  )
+export function hasApproved(workspace: Workspace, { person, key }: Approver, { proposal, progress }: Dossier): boolean {
+  if (rejectionsOf(workspace, proposal).some((each) => each.person === person)) return false
+  if (proposal.subject !== POLICY) return progress.approvers.includes(person)
+  // To change keys, one person signs for the old policy with one key and for the new policy with another.
+  return approvalsOf(workspace, proposal)
+    .map((review) => verifyReview(review, workspace.sources))
+    .some((verification) => verification.ok && verification.signer.key === key.publicKey)
 }
 
 /** Signs exactly what the dossier showed. */

@@ -74,7 +74,7 @@ async function awaitingVerdict({ workspace, reviewer, approver }: Table, proposa
   for (const proposal of proposals) {
     const { value, error } = await orWhyNot(() => dossierFor(workspace, proposal))
     if (error) reviewer.showFault(error)
-    if (value && value.progress.fault && !hasApproved(workspace, approver.person, value)) dossiers.push(value)
+    if (value && value.progress.fault && !hasApproved(workspace, approver, value)) dossiers.push(value)
   }
   return dossiers
 }

@@ -139,7 +139,7 @@ export async function signNow(
       workspace,
       byId(workspace.ledger.record(subjectOf(id)).proposals, pending?.proposal)!,
     )
-    if (dossier.blockers.length === 0 && !hasApproved(workspace, approver.person, dossier)) dossiers.push(dossier)
+    if (dossier.blockers.length === 0 && !hasApproved(workspace, approver, dossier)) dossiers.push(dossier)
   }
   if (dossiers.length === 0) return
   const inBulk = ask && dossiers.length > 1
