@@ -7,6 +7,7 @@ import { writeDurably } from '../system/durable.ts'
 import { CraikError } from '../system/errors.ts'
 import { canonical, hashOf } from '../system/hash.ts'
 import { plural } from '../system/text.ts'
+import { isCurrent } from '../trust/chain.ts'
 import type { Settings } from '../trust/policy.ts'
 import { policyFileText, policyYaml, readPolicyFile } from './policy-file.ts'
 import { openProposals, stageProposal } from './proposals.ts'
@@ -21,7 +22,11 @@ export async function stagePolicy(
   title: string,
 ): Promise<Proposal> {
   const digest = hashOf(settings)
-  const open = openProposals(workspace, POLICY).find((each) => each.digest === digest && each.change === change)
+  // A rejection does not close a recovery, or whoever holds the lost key could keep its signatures apart.
+  const current = workspace.ledger.record(POLICY).proposals.filter((each) => isCurrent(workspace.policies, each))
+  const open = (change === 'recover' ? current : openProposals(workspace, POLICY)).find(
+    (each) => each.digest === digest && each.change === change,
+  )
   if (open) return open
   await workspace.ledger.stageVerbatim([{ label: POLICY_FILE, hash: digest, bytes: Buffer.from(canonical(settings)) }])
   return stageProposal(workspace, { subject: POLICY, change, digest, content: digest, plan: { title } })

@@ -15,7 +15,8 @@ function idOf(document) {
 }
 
 export class Forge {
-  constructor(sandbox) {
+  constructor(sandbox, keyFor = keyOf) {
+    this.keyFor = keyFor
     this.sandbox = sandbox
   }
 
@@ -128,7 +129,7 @@ export class Forge {
     }
     const file = join(freshFolder(), 'statement')
     writeFileSync(file, canonical(statement))
-    this.sandbox.exec('ssh-keygen', ['-Y', 'sign', '-n', namespace, '-f', keyOf(person).file, file])
+    this.sandbox.exec('ssh-keygen', ['-Y', 'sign', '-n', namespace, '-f', this.keyFor(person).file, file])
     const signature = this.put({ ...statement, signature: readFileSync(`${file}.sig`, 'utf8') })
     return this.put({ ...review, signature: signature.id })
   }
