@@ -7,7 +7,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { redactedFailure } from '../governance/failure.ts'
 import { openWorkspace } from '../governance/workspace.ts'
 import { CraikError } from '../system/errors.ts'
-import { EFFECTS } from './tool.ts'
+import { EFFECTS, type Tool } from './tool.ts'
 import { TOOLS } from './tools.ts'
 
 const INSTRUCTIONS =
@@ -27,15 +27,21 @@ export async function serveMcp(): Promise<void> {
       inputSchema: toJsonSchema(input, { errorMode: 'ignore' }) as { type: 'object' },
     })),
   }))
-  server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-    callTool(params.name, params.arguments ?? {}, server.getClientVersion()?.name ?? ''),
-  )
+  let spending: Promise<unknown> = Promise.resolve()
+  server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
+    const tool = TOOLS.find(({ name }) => name === params.name)
+    const call = (): Promise<CallToolResult> => callTool(tool, params.arguments ?? {}, server.getClientVersion()?.name)
+    if (tool?.effect !== 'spends') return call()
+    // One at a time, so that a client which gave up waiting and asks again does not pay twice.
+    const queued = spending.then(call, call)
+    spending = queued
+    return queued
+  })
   await server.connect(new StdioServerTransport())
 }
 
-async function callTool(name: string, given: unknown, client: string): Promise<CallToolResult> {
+async function callTool(tool: Tool | undefined, given: unknown, client = ''): Promise<CallToolResult> {
   try {
-    const tool = TOOLS.find((each) => each.name === name)
     if (!tool) throw new CraikError('usage', 'There is no such tool. Only a person approves.', 'list the tools')
     const input = v.safeParse(tool.input, given)
     if (!input.success) throw badArguments(input.issues)

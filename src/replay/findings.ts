@@ -90,6 +90,6 @@ function fixtureLead(ahead: Tally, behind: Tally, suiteSize: number): Lead {
   return leading.some(({ high, low, telling }) => (high - low) / ahead.runs >= telling) ? 'suspected' : undefined
 }
 
-function shareMet({ passed, met }: Tally): number {
+export function shareMet({ passed, met }: Tally): number {
   return met ? met.reduce((sum, each) => sum + each, 0) / met.length : passed
 }

@@ -1,0 +1,67 @@
+import chalk from 'chalk'
+import { headingOf, planOrStandIn } from '../governance/dossier.ts'
+import type { Workspace } from '../governance/workspace.ts'
+import type { Proposal } from '../ledger/receipts.ts'
+import type { Drafted } from '../skills/draft.ts'
+import type { Round } from '../skills/draft-rounds.ts'
+import { skillRules } from '../skills/rules.ts'
+import { revealHidden } from '../system/hidden.ts'
+import { plural } from '../system/text.ts'
+import { coloured } from './colours.ts'
+import type { Answer } from './command.ts'
+import { diffView } from './diff-view.ts'
+import { tell } from './output.ts'
+import { hanging, nextStep, safe, wrap } from './text.ts'
+
+const LABEL_WIDTH = 11
+
+export function draftAnswer(workspace: Workspace, drafted: Drafted): Answer {
+  const json = { id: null, ...drafted }
+  const refusal = (message: string, next: string): Answer => ({
+    json,
+    text: () => `${wrap(safe(message))}\n${nextStep(next)}`,
+    exitCode: 1,
+  })
+  switch (drafted.status) {
+    case 'no-failures':
+      return refusal(`No failed use of ${drafted.skill}'s live text is recorded.`, 'craik skills ingest')
+    case 'no-draft':
+      return refusal(`Nothing was proposed. ${drafted.reason}`, `craik skills telemetry ${drafted.skill}`)
+    case 'brief':
+      return { json, text: () => revealHidden(drafted.brief) }
+    case 'pending': {
+      const { proposal } = drafted
+      return {
+        json: { ...json, proposal: undefined, id: proposal.id, ...planOrStandIn(workspace, proposal) },
+        text: () => proposalView(workspace, proposal, drafted),
+      }
+    }
+  }
+}
+
+async function proposalView(workspace: Workspace, proposal: Proposal, { failures, rounds }: Drafted): Promise<string> {
+  const { title, benefit = '' } = planOrStandIn(workspace, proposal)
+  const kept = rounds?.find((round) => round.kept)
+  const row = (label: string, text: string): string => hanging(`  ${chalk.dim(label)}`, LABEL_WIDTH, text)
+  return [
+    `${chalk.bold(safe(proposal.id))}  ${safe(headingOf(workspace, proposal))}  proposed`,
+    row('title', safe(title)),
+    row('benefit', safe(benefit)),
+    row('failures', safe(failures.map(({ signal, uses }) => `${signal} in ${plural(uses, 'use')}`).join(', '))),
+    ...(kept ? [row('kept', `round ${kept.round}, ${resultOf(kept)}`)] : []),
+    '',
+    diffView((await skillRules.assess(workspace, proposal)).changes),
+    '',
+    nextStep('craik review'),
+  ].join('\n')
+}
+
+export function showRound(round: Round): void {
+  const result = round.refusal ? safe(round.refusal) : `${safe(round.title ?? '')}: ${resultOf(round)}`
+  tell(wrap(`${chalk.bold(`Round ${round.round}`)}  ${result}`))
+}
+
+function resultOf({ verdict = 'error', heldOut }: Round): string {
+  const percent = (share = 0): string => `${Math.round(100 * share)}%`
+  return `${coloured(verdict)}, held-out fixtures ${percent(heldOut?.base)} -> ${percent(heldOut?.candidate)}`
+}
