@@ -7,9 +7,11 @@ import { CraikError, messageOf, unlessMissing } from '../system/errors.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
 import { pathWithin, type Repo } from '../system/repo.ts'
 
-/** Both edits take and give a file's text, where a missing file is empty. They throw on one that they cannot read. */
+/** Both edits take and give a file's text, and throw on one that they cannot read. Nothing left is empty text. */
 export interface SettingsFile {
   path: string
+  /** The text of such a file with no settings. */
+  blank: string
   add(text: string): string
   remove(text: string): string
 }
@@ -40,16 +42,19 @@ export interface SettingsChange extends FileWrite {
 }
 
 export async function planChanges(repo: Repo, connection: Connection, undo: boolean): Promise<SettingsChange[]> {
-  return (await connection.files()).map(({ path, add, remove }) => {
+  return (await connection.files()).map(({ path, blank, add, remove }) => {
     const found = unlessMissing(() => readWithin(realFile(repo, path), LIMITS.settingsBytes, path))
     const before = found?.toString() ?? ''
     try {
       if (found && !Buffer.from(before).equals(found)) throw new Error('it is not UTF-8')
       const mark = before.startsWith('\uFEFF') ? '\uFEFF' : ''
-      const after = mark + (undo ? remove : add)(before.slice(mark.length))
-      const isEmptied = after === mark && !lstatSync(join(repo.root, path), { throwIfNoEntry: false })?.isSymbolicLink()
-      const action = after === before ? 'none' : isEmptied ? 'delete' : found ? 'edit' : 'create'
-      return { path, action, before, after }
+      const text = before.trim() ? before.slice(mark.length) : blank
+      const edited = (undo ? remove : add)(text)
+      if (edited === text) return { path, action: 'none', before, after: before }
+      // Deleting what a link leads to would leave it dangling.
+      if (!edited && !lstatSync(join(repo.root, path)).isSymbolicLink())
+        return { path, action: 'delete', before, after: '' }
+      return { path, action: found ? 'edit' : 'create', before, after: mark + (edited || blank) }
     } catch (error) {
       const message = `${path} cannot be merged: ${messageOf(error)}. Nothing was changed.`
       throw new CraikError('bad-input', message, 'mend the file, then run the command again')

@@ -2,7 +2,7 @@
 import type { JSONPath } from 'jsonc-parser'
 import type { SettingsFile } from './connection.ts'
 import { runsHook } from './hook-format.ts'
-import { insertAt, nodeAt, removeAt } from './json-edits.ts'
+import { BLANK_JSON, insertAt, nodeAt, removeAt } from './json-edits.ts'
 
 interface Registration {
   event: string
@@ -31,19 +31,20 @@ export function hookCommand(agent: string): string {
 export function hooksFile(path: string, agent: string, events: Registration[], handler: object): SettingsFile {
   return {
     path,
-    add: (text) =>
-      events.reduce(
-        (edited, { event, matcher, timeout }) => {
-          if (ownHook(edited, agent, event)) return edited
-          return insertAt(edited, ['hooks', event, -1], { matcher, hooks: [{ type: 'command', ...handler, timeout }] })
-        },
-        text.trim() ? text : '{}\n',
-      ),
-    remove: (text) =>
-      events.reduce(function without(edited, registration): string {
-        const own = edited.trim() && ownHook(edited, agent, registration.event)
-        return own ? without(removeAt(edited, own), registration) : edited
-      }, text),
+    blank: BLANK_JSON,
+    add(text) {
+      for (const { event, matcher, timeout } of events) {
+        const group = { matcher, hooks: [{ type: 'command', ...handler, timeout }] }
+        if (!ownHook(text, agent, event)) text = insertAt(text, ['hooks', event, -1], group)
+      }
+      return text
+    },
+    remove(text) {
+      for (const { event } of events) {
+        for (let own; (own = text && ownHook(text, agent, event));) text = removeAt(text, own)
+      }
+      return text
+    },
   }
 }
 

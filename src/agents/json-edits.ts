@@ -2,6 +2,8 @@
 // parser's own `modify` does not promise.
 import { findNodeAtLocation, parseTree, type JSONPath, type Node, type ParseError } from 'jsonc-parser/lib/esm/main.js'
 
+export const BLANK_JSON = '{}\n'
+
 /** The node at a path, if there is one. Throws unless the text is a JSON object. */
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
   const errors: ParseError[] = []

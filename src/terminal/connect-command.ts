@@ -1,12 +1,17 @@
 import chalk from 'chalk'
+import which from 'which'
 import { applyChanges, planChanges, type Connection, type SettingsChange } from '../agents/connection.ts'
 import { revealHidden } from '../system/hidden.ts'
 import { defineCommand, Flags, type CommandDefinition } from './command.ts'
-import { nextStep, wrap } from './text.ts'
+import { nextStep, pointer } from './text.ts'
 
 export const CONNECT_FLAGS = {
   'dry-run': Flags.boolean({ summary: 'Show the changes and make none' }),
   undo: Flags.boolean({ summary: 'Take out what craik added, and leave the rest' }),
+}
+const NOT_ON_PATH = {
+  message: 'craik is not on your PATH, so the agent cannot run it yet.',
+  next: "npm install --global .   (in craik's folder)",
 }
 const DONE = { create: 'created', edit: 'edited', delete: 'deleted', none: 'unchanged' }
 
@@ -25,8 +30,9 @@ export function connectCommand(connection: Connection): CommandDefinition<typeof
       const changes = await planChanges(workspace().repo, connection, undo)
       if (!dryRun) await applyChanges(workspace().repo, changes)
       const files = changes.map(({ path, action }) => ({ path, action }))
+      const onPath = (await which('craik', { nothrow: true })) !== null
       return {
-        json: { agent, dryRun, undo, files },
+        json: { agent, dryRun, undo, files, onPath },
         async text() {
           if (dryRun) {
             const previews = await Promise.all(changes.map(preview))
@@ -34,7 +40,8 @@ export function connectCommand(connection: Connection): CommandDefinition<typeof
           }
           const lines = files.map(changeLine)
           if (undo) return [`${title} is not connected any more.`, ...lines].join('\n')
-          return [`${title} is connected.`, ...lines, wrap(nextStep(consent))].join('\n')
+          if (!onPath) lines.push(pointer(chalk.yellow('!'), NOT_ON_PATH))
+          return [`${title} is connected. Commit these files to share that.`, ...lines, nextStep(consent)].join('\n')
         },
       }
     },

@@ -4,6 +4,7 @@ import fc from 'fast-check'
 import { parse } from 'smol-toml'
 import { claudeConnection } from '../../src/agents/claude/connection.ts'
 import { codexConnection } from '../../src/agents/codex/connection.ts'
+import { withCraikOnPath } from '../support/agents.ts'
 import { initialised } from '../support/project.ts'
 import { freshFolder, needs } from '../support/sandbox.ts'
 
@@ -86,6 +87,12 @@ describe('connect', () => {
     symlinkSync(sandbox.home, sandbox.path('.codex'))
     expect(sandbox.run(['connect', 'codex']).code).to.equal(2)
     expect(existsSync(sandbox.path(CONFIG))).to.equal(false)
+  })
+
+  it('says when the agent will not find craik', () => {
+    const sandbox = project.copy()
+    expect(sandbox.run(['connect', 'codex'], { env: { PATH: freshFolder() } }).stdout).to.include('not on your PATH')
+    expect(withCraikOnPath(sandbox).ok('connect', 'codex').onPath).to.equal(true)
   })
 
   it('lets a guest dry-run only', () => {

@@ -1,6 +1,8 @@
 import { mkdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
+import { withLock } from '../../src/system/lock.ts'
+import { repoAt } from '../../src/system/repo.ts'
 import { sendHook } from '../support/agents.ts'
 import { DOCS, initialised, skillFiles, skillText } from '../support/project.ts'
 import { Sandbox } from '../support/sandbox.ts'
@@ -100,6 +102,7 @@ describe('hooks', () => {
   })
 
   it('exits 0 with nothing for the agent on bad input, and repeats none of it', () => {
+    const sandbox = project.copy()
     const event = (fields) => JSON.stringify({ hook_event_name: 'PreToolUse', tool_name: 'Write', ...fields })
     const odd = [{ tool_input: null }, { tool_input: { file_path: 7 } }, { cwd: 7 }, { hook_event_name: 'New' }]
     for (const input of [
@@ -110,7 +113,7 @@ describe('hooks', () => {
       event({ tool_input: { file_path: 'a\0' } }),
       ...odd.map(event),
     ]) {
-      const done = project.run(['hook', 'claude'], { input })
+      const done = sandbox.run(['hook', 'claude'], { input })
       expect(done, input).to.include({ code: 0, stdout: '' })
       expect(done.stderr).not.to.include('private')
     }
@@ -130,12 +133,10 @@ describe('hooks', () => {
     expect(findings(sandbox)['hook-failed']).to.include('not a readable transcript').and.not.include('bob@')
   })
 
-  it('gives up rather than stall the agent behind a lock', () => {
+  it('gives up rather than stall the agent behind a lock', async () => {
     const sandbox = project.copy()
-    const lock = sandbox.path('.craik/local/locks/transcript-cursors-1.lock')
-    mkdirSync(lock, { recursive: true })
-    utimesSync(lock, new Date(), new Date(Date.now() + 3_600_000))
-    expect(sendHook(sandbox, 'claude', 'Stop', { transcript_path: transcript(sandbox) })).to.include({ code: 0 })
+    const stop = async () => sendHook(sandbox, 'claude', 'Stop', { transcript_path: transcript(sandbox) })
+    expect(await withLock(repoAt(sandbox.root), 'transcript-cursors-1', stop)).to.include({ code: 0, output: '' })
     expect(findings(sandbox)['hook-failed']).to.include('gave up')
   })
 

@@ -17,6 +17,7 @@ const CLIENTS = {
   claude: {
     file: '.claude/skills/docs/SKILL.md',
     prompt: '/docs write the guide',
+    create: (sandbox, file) => ({ tool: 'Write', input: { file_path: sandbox.path(file), content: 'x'.repeat(1e6) } }),
     edit: (sandbox, file) => [
       { tool: 'Read', input: { file_path: sandbox.path(file) } },
       { tool: 'Edit', input: { file_path: sandbox.path(file), old_string: OLD, new_string: NEW } },
@@ -25,6 +26,10 @@ const CLIENTS = {
   codex: {
     file: '.agents/skills/docs/SKILL.md',
     prompt: '$docs write the guide',
+    create: (_, file) => ({
+      tool: 'apply_patch',
+      input: `*** Begin Patch\n*** Add File: ${file}\n+x\n*** End Patch\n`,
+    }),
     edit: (_, file) => [
       shellTurn({ client: 'codex' }, `cat ${file}`),
       shellTurn(
@@ -35,7 +40,7 @@ const CLIENTS = {
   },
 }
 
-for (const [client, { file, prompt, edit }] of Object.entries(CLIENTS)) {
+for (const [client, { file, prompt, edit, create }] of Object.entries(CLIENTS)) {
   describe(`the loop with ${client}`, () => {
     let sandbox, server, turns, proposal
     const run = async (script) => {
@@ -102,6 +107,12 @@ for (const [client, { file, prompt, edit }] of Object.entries(CLIENTS)) {
       expect((await run([])).text)
         .to.include(NEW)
         .and.not.include(OLD)
+    })
+
+    it('refuses a write to the store', async () => {
+      const { results } = await run([create(sandbox, '.craik/note.md')])
+      expect(results[0]).to.include("craik's store")
+      expect(existsSync(sandbox.path('.craik/note.md'))).to.equal(false)
     })
 
     it('does nothing to a teammate who has no craik', async () => {

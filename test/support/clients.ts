@@ -69,5 +69,7 @@ export function runConnected(sandbox, client, prompt) {
   const config = join(sandbox.home, '.codex', 'config.toml')
   const trust = `\n[projects.${JSON.stringify(sandbox.root)}]\ntrust_level = "trusted"\n`
   if (!readFileSync(config, 'utf8').includes('trust_level')) appendFileSync(config, trust)
-  return runClient(sandbox, client, ['exec', '--dangerously-bypass-hook-trust', '--sandbox', 'workspace-write', prompt])
+  // Codex offers `apply_patch` as a tool only to a model that it knows.
+  const flags = ['--dangerously-bypass-hook-trust', '--sandbox', 'workspace-write', '--model', 'gpt-5.5']
+  return runClient(sandbox, client, ['exec', ...flags, prompt])
 }

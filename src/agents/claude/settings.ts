@@ -1,6 +1,6 @@
 import type { SettingsFile } from '../connection.ts'
 import { commonEvents, hookCommand, hooksFile } from '../hook-settings.ts'
-import { insertAt, nodeAt, removeAt } from '../json-edits.ts'
+import { BLANK_JSON, insertAt, nodeAt, removeAt } from '../json-edits.ts'
 import { WRITING_TOOLS } from './hooks.ts'
 
 const SERVER = ['mcpServers', 'craik']
@@ -11,11 +11,9 @@ export function settingsFiles(hooksPath: string): SettingsFile[] {
     hooksFile(hooksPath, 'claude', events, { command: hookCommand('claude') }),
     {
       path: '.mcp.json',
-      add(found) {
-        const text = found.trim() ? found : '{}\n'
-        return nodeAt(text, SERVER) ? text : insertAt(text, SERVER, { command: 'craik', args: ['mcp'] })
-      },
-      remove: (text) => (text.trim() ? removeAt(text, SERVER) : text),
+      blank: BLANK_JSON,
+      add: (text) => (nodeAt(text, SERVER) ? text : insertAt(text, SERVER, { command: 'craik', args: ['mcp'] })),
+      remove: (text) => removeAt(text, SERVER),
     },
   ]
 }

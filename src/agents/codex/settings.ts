@@ -12,7 +12,7 @@ export function settingsFiles(hooksPath: string): SettingsFile[] {
   const events = [...commonEvents('apply_patch|Bash'), { event: 'SubagentStop', timeout: 10 }]
   // On Windows the shell may be cmd or PowerShell, and both can run this.
   const handler = { command: hookCommand('codex'), commandWindows: 'cmd /d /c "craik hook codex & exit 0"' }
-  return [hooksFile(hooksPath, 'codex', events, handler), { path: '.codex/config.toml', add, remove }]
+  return [hooksFile(hooksPath, 'codex', events, handler), { path: '.codex/config.toml', blank: '', add, remove }]
 }
 
 function add(text: string): string {
