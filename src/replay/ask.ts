@@ -1,11 +1,9 @@
 import { CraikError } from '../system/errors.ts'
 import type { Repo } from '../system/repo.ts'
 import { interruptibly, outlastRateLimit, RunFault } from './faults.ts'
-import { openRunner } from './runner.ts'
+import { openRunner, requireModel } from './runner.ts'
 import type { ReplaySettings } from './types.ts'
 import { inFreshFolder } from './workspace.ts'
-
-const CHANGE_RUNNER = 'set runner in .craik/policy.yml, then craik policy apply'
 
 interface Question {
   repo: Repo
@@ -15,9 +13,7 @@ interface Question {
 
 /** One plain question to the policy's runner, with no skill and no tools. */
 export async function askRunner({ repo, settings, prompt }: Question): Promise<string> {
-  if (settings.runner === 'static') {
-    throw new CraikError('usage', "This needs a model, and the policy's runner is static.", CHANGE_RUNNER)
-  }
+  requireModel(settings)
   const runner = openRunner(repo, settings, 'runner')
   try {
     return await interruptibly('Stopped before the runner answered.', async (signal) => {

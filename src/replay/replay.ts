@@ -6,7 +6,7 @@ import { verdictOf } from './findings.ts'
 import { FIXTURES_PATH } from './fixtures.ts'
 import { replayForm } from './form.ts'
 import { Rounds } from './rounds.ts'
-import { openRunner, type Runner } from './runner.ts'
+import { openRunner, requireModel, type Runner } from './runner.ts'
 import { defaultBudget, nextRound, runSchedule, type Schedule } from './schedule.ts'
 import { assembleSuite, type Suite } from './suite.ts'
 import { account, summarise } from './summary.ts'
@@ -16,6 +16,7 @@ export type { Arm, FixtureCounts, Progress, ReplayOutcome, ReplayRequest, Replay
 
 /** Runs the base's and the candidate's fixtures on both versions, and says how the candidate fared. */
 export async function replay(request: ReplayRequest): Promise<ReplayOutcome> {
+  if (request.againstNone) requireModel(request.settings)
   const form = replayForm(request)
   if (request.settings.runner === 'static') return form
   const runner = openRunner(request.repo, request.settings, 'runner')
@@ -31,7 +32,7 @@ export async function replay(request: ReplayRequest): Promise<ReplayOutcome> {
 }
 
 function nothingToGrade(form: ReplayOutcome, { notes }: Suite): ReplayOutcome {
-  const summary = `nothing in ${FIXTURES_PATH} could be graded, so only the form was checked`
+  const summary = `nothing in ${FIXTURES_PATH} could be graded, so nothing was run`
   return { ...form, verdict: 'held', formOnly: false, details: { summary, notes } }
 }
 

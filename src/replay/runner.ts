@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { claude } from '../agents/claude/runner.ts'
 import { mentionsRateLimit, type Client, type Reply } from '../agents/client.ts'
 import { codex } from '../agents/codex/runner.ts'
+import { CraikError } from '../system/errors.ts'
 import { hashOf } from '../system/hash.ts'
 import type { Repo } from '../system/repo.ts'
 import { anchorCommand } from './command-line.ts'
@@ -35,6 +36,12 @@ export interface Runner {
   /** Changes when its answers might. */
   identity(signal: AbortSignal): Promise<string>
   run(task: Task): Promise<Reply>
+}
+
+export function requireModel({ runner }: ReplaySettings): void {
+  if (runner !== 'static') return
+  const next = 'set runner in .craik/policy.yml, then craik policy apply'
+  throw new CraikError('usage', "This needs a model, and the policy's runner is static.", next)
 }
 
 export function openRunner(repo: Repo, settings: ReplaySettings, role: 'runner' | 'judge'): Runner {

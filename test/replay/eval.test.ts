@@ -1,6 +1,6 @@
 import { expect } from 'chai'
 import { rmSync } from 'node:fs'
-import { cloneOf, DOCS, enrolled, failedGates, proposed, skillText } from '../support/project.ts'
+import { cloneOf, DOCS, enrolled, failedGates, initialised, proposed, skillText } from '../support/project.ts'
 import { calls, EVALS, evaluate, replayProject, saying, wants } from '../support/replay.ts'
 import { needs } from '../support/sandbox.ts'
 
@@ -120,6 +120,17 @@ describe('skills eval', () => {
       expect(last.fixtures[0].base).to.deep.equal({ passed: 3, runs: 4 })
     })
 
+    it('counts stored runs once when two branches made a result of them', () => {
+      const sandbox = project.copy()
+      const id = saying(sandbox, 'one three')
+      sandbox.commit().git('branch', 'other')
+      const { runs } = evaluate(sandbox, id).json
+      sandbox.commit().git('switch', '-q', 'other')
+      evaluate(sandbox, id)
+      sandbox.commit().git('merge', '-q', '--no-edit', 'main')
+      expect(evaluate(sandbox, id).json).to.include({ verdict: 'improved', runs })
+    })
+
     it("reuses the base's runs for the same runner and model only", () => {
       const sandbox = project.copy()
       const baseCalls = (body) => {
@@ -193,7 +204,8 @@ describe('skills eval', () => {
       expect([idle.code, idle.json.verdict]).to.deep.equal([1, 'held'])
     })
 
-    it('names a version that does not exist', () => {
+    it('refuses the static runner, and a version that does not exist', () => {
+      expect(evaluate(initialised(), 'docs', ['--against', 'none']).json.error.message).to.contain('needs a model')
       expect(evaluate(project.copy(), 'docs@7', ['--against', 'none']).json.error.code).to.equal('not-found')
     })
   })
