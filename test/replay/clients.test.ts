@@ -1,7 +1,9 @@
 // The real Claude Code and Codex, against a scripted server on loopback. No model is involved.
 import { expect } from 'chai'
+import { spawn } from 'node:child_process'
 import { appendFileSync, cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { createInterface } from 'node:readline'
 import { useModelServer } from '../support/clients.ts'
 import { shellTurn, startModelServer, USAGE } from '../support/model-server.ts'
 import { DOCS, enrolled, initialised, proposed, skillText } from '../support/project.ts'
@@ -45,6 +47,21 @@ function addUsersOwn(sandbox, skill) {
   appendFileSync(join(sandbox.home, '.codex', 'config.toml'), server)
 }
 
+/** Codex skips a hook until its user trusts it, which stores the hash that Codex gives for it. */
+async function trustCodexHooks({ env, root, home }) {
+  const child = spawn('codex', ['app-server'], { cwd: root, env, stdio: ['pipe', 'pipe', 'ignore'] })
+  const send = (message) => child.stdin.write(`${JSON.stringify(message)}\n`)
+  send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'test', version: '1' } } })
+  send({ id: 2, method: 'hooks/list', params: { cwds: [root] } })
+  for await (const line of createInterface(child.stdout)) {
+    const { id, result } = JSON.parse(line)
+    if (id !== 2) continue
+    const [{ key, currentHash }] = result.data[0].hooks
+    appendFileSync(join(home, '.codex', 'config.toml'), `\n[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`)
+    child.stdin.end()
+  }
+}
+
 for (const client of ['claude', 'codex']) {
   describe(`replay with the real ${client}`, () => {
     let server, script
@@ -72,6 +89,7 @@ for (const client of ['claude', 'codex']) {
       files.write({ [entry]: `${text}\nMARK-OLD\n`, [`${folder}/evals/evals.json`]: JSON.stringify([fixture]) })
       const sandbox = project(files, `judge: ${client}`)
       addUsersOwn(sandbox, 'cro')
+      if (client === 'codex') await trustCodexHooks(sandbox)
       script = (request) => {
         if (isJudging(request)) return verdictFor(request)
         // A client attaches a file that its prompt mentions, and an answer becomes the judge's prompt.
