@@ -56,6 +56,9 @@ jobs:
           git fetch --quiet --no-tags --no-recurse-submodules origin "$HEAD_SHA"
           git checkout --quiet --detach "$BASE"
           git -c user.name=craik -c user.email=craik@example.invalid merge --quiet --no-edit "$HEAD_SHA"
+          # Write every file again, as a fresh clone would under the merged .gitattributes.
+          git read-tree --empty
+          git reset --quiet --hard
 
       - name: Verify
         run: |

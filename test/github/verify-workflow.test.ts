@@ -66,6 +66,14 @@ describe('the verify workflow', () => {
     expect(run.summary).to.match(/^ {4}.*✗ approved-proposal/m)
   })
 
+  it('sees a skill as a fresh clone would, when only its git attributes change', async () => {
+    const run = await pullRequest((sandbox) => {
+      sandbox.write({ '.gitattributes': 'SKILL.md working-tree-encoding=UTF-16LE\n' }).git('add', '.gitattributes')
+      sandbox.write({ [DOCS]: Buffer.from(sandbox.read(DOCS), 'utf16le') })
+    })
+    expect(run.failed, run.log).to.eql(['Verify'])
+  })
+
   it('fails a pull request that conflicts with its base', async () => {
     const run = await pullRequest((sandbox) => sandbox.write({ 'notes.txt': 'ours' }), {
       meanwhile: (sandbox) => sandbox.write({ 'notes.txt': 'theirs' }),
