@@ -1,12 +1,13 @@
 import { rmSync } from 'node:fs'
 import { bundlePrograms } from './bundle.ts'
 import { writeBytecode } from './bytecode.ts'
+import { buildDashboard } from './dashboard.ts'
 import { writeLicences } from './licences.ts'
 import { writeManifest } from './manifest.ts'
 import { writeReference } from './reference.ts'
 
 rmSync('dist', { recursive: true, force: true })
-const [modules] = await Promise.all([bundlePrograms(), writeManifest()])
-writeLicences(modules)
+const [modules, pages] = await Promise.all([bundlePrograms(), buildDashboard(), writeManifest()])
+writeLicences([...modules, ...pages])
 writeBytecode()
 writeReference()

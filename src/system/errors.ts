@@ -28,6 +28,11 @@ export class CraikError extends Error {
     this.next = next
   }
 
+  /** The same failure, saying which of several things it is about. */
+  about(name: string): CraikError {
+    return new CraikError(this.code, `${name}: ${this.message}`, this.next)
+  }
+
   get exitCode(): number {
     return EXIT_CODES[this.code]
   }

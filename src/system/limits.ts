@@ -41,6 +41,9 @@ export const LIMITS = {
   runOutputBytes: 16 * MB,
   judgedFilesBytes: MB / 8,
   shards: 256,
+  requestBytes: MB / 16,
+  requestsAMinute: 1200,
+  pageSize: 1000,
 } as const
 
 export function formatBytes(bytes: number): string {

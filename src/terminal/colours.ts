@@ -1,26 +1,11 @@
 import chalk from 'chalk'
+import { toneOf } from '../system/tones.ts'
 
-const GOOD = new Set(['active', 'approved', 'applied', 'ready', 'improved', 'held'])
-const BAD = new Set([
-  'denied',
-  'rejected',
-  'regressed',
-  'error',
-  'invalid',
-  'edited',
-  'unadopted',
-  'missing',
-  'forked',
-  'ungovernable',
-  'damaged',
-])
-const WAITING = new Set(['pending', 'inconclusive', 'proposed', 'inferred', 'expired'])
+const COLOURS = { good: 'green', bad: 'red', waiting: 'yellow', plain: 'dim' } as const
 
 /** A status word in the colour that it has everywhere. */
 export function coloured(status: string): string {
-  if (GOOD.has(status)) return chalk.green(status)
-  if (BAD.has(status)) return chalk.red(status)
-  return WAITING.has(status) ? chalk.yellow(status) : chalk.dim(status)
+  return chalk[COLOURS[toneOf(status)]](status)
 }
 
 export function mark(ok: boolean): string {

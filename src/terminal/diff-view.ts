@@ -20,14 +20,25 @@ export function diffView(changes: FileChange[]): string {
   return changes.length === 0 ? chalk.dim('  No file differs.') : changes.map(fileView).join('\n\n')
 }
 
-function fileView({ path, before, after, note }: FileChange): string {
+/** Both sides as text, unless the file is binary, and what lines alone would not show. */
+export function readChange({ path, before, after, note }: FileChange): {
+  old: string
+  now: string
+  binary: boolean
+  remarks: string
+} {
   const binary = !ALWAYS_TEXT.test(path) && [before, after].some((bytes) => bytes?.includes(0) && !isUtf8(bytes))
   const [old = '', now = ''] = [before, after].map((bytes) => (bytes && !binary ? withLineFeeds(bytes).toString() : ''))
   const size = binary
     ? `binary, ${formatBytes((after ?? before)?.length ?? 0)}`
     : plural(linesOf(after ? now : old).length, 'line')
   const what = before && after ? binary && size : (before && `deleted, ${size}`) || (after && `new, ${size}`)
-  const remarks = [what, note].filter(Boolean).join('; ')
+  return { old, now, binary, remarks: [what, note].filter(Boolean).join('; ') }
+}
+
+function fileView(change: FileChange): string {
+  const { path, before, after } = change
+  const { old, now, binary, remarks } = readChange(change)
   const title = `  ${chalk.bold(visible(path).replaceAll('\n', '<U+000A>'))}${remarks ? chalk.dim(` (${visible(remarks)})`) : ''}`
   if (!after || binary) return title
   return [title, ...(before ? hunks(old, now) : linesOf(now).map(added))].join('\n')
@@ -94,6 +105,6 @@ function visible(text: string): string {
   return revealHidden(text).replaceAll('\t', '⇥   ')
 }
 
-function linesOf(text: string): string[] {
+export function linesOf(text: string): string[] {
   return text === '' ? [] : text.replace(/\n$/, '').split('\n')
 }

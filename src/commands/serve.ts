@@ -1,0 +1,34 @@
+import chalk from 'chalk'
+import { listen } from '../server/listen.ts'
+import { offerToSign } from '../server/offer.ts'
+import { openRepositories } from '../server/repositories.ts'
+import { hasTerminal } from '../system/caller.ts'
+import { firstFew } from '../system/text.ts'
+import { Args, defineCommand, Flags } from '../terminal/command.ts'
+import { safe, wrap } from '../terminal/text.ts'
+
+export default defineCommand({
+  summary: 'Serve the dashboard and the REST API to this machine',
+  description:
+    'It prints a link that signs your browser in. Each change made through it is a pending proposal, and this terminal offers to sign what waits. It needs an operator session in every repository.',
+  examples: ['craik serve', 'craik serve ../web ../api --port 8080'],
+  // The session is checked for each repository that is named, and this folder need not be one.
+  needs: 'nothing',
+  variadic: true,
+  args: { repo: Args.string({ description: 'The folders of one or more repositories (default: this one)' }) },
+  flags: {
+    port: Flags.integer({ summary: 'The port; 0 takes a free one', default: 4747, min: 0, max: 65535, helpValue: 'N' }),
+  },
+  async run({ argv, flags }) {
+    const repositories = await openRepositories(argv)
+    const address = await listen(repositories, flags.port)
+    const ids = repositories.all.map(({ id }) => id)
+    if (hasTerminal()) setImmediate(offerToSign, repositories)
+    const heading = wrap(safe(`Serving ${firstFew(ids, 8)} at ${address.url}`))
+    return {
+      json: { ...address, repositories: ids },
+      text: () =>
+        `${heading}\nThis link signs your browser in, until Ctrl-C stops the server:\n\n  ${chalk.cyan(address.link)}`,
+    }
+  },
+})

@@ -1,0 +1,38 @@
+import type { ComponentChildren, VNode } from 'preact'
+
+export function PageHead(props: { title: string; about: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="page-head">
+      <div>
+        <h1>{props.title}</h1>
+        <p class="muted">{props.about}</p>
+      </div>
+      <div class="row">{props.children}</div>
+    </div>
+  )
+}
+
+export function Card(props: { title: string; aside?: ComponentChildren; children: ComponentChildren }): VNode {
+  return (
+    <section class="card" aria-label={props.title}>
+      <div class="card-head">
+        <h2>{props.title}</h2>
+        {props.aside}
+      </div>
+      {props.children}
+    </section>
+  )
+}
+
+export function Figures({ figures }: { figures: Record<string, string> }): VNode {
+  return (
+    <dl class="figures">
+      {Object.entries(figures).map(([label, value]) => (
+        <div key={label} class="card">
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}

@@ -1,0 +1,30 @@
+import { TriangleAlert, type LucideIcon } from 'lucide-preact'
+import type { ComponentChildren, VNode } from 'preact'
+import type { Failure, Loaded } from '../api.ts'
+
+export function Ready<T>({ loaded, children }: { loaded: Loaded<T>; children: (data: T) => VNode }): VNode {
+  if (loaded.failure) return <Alert {...loaded.failure} />
+  return loaded.data ? children(loaded.data) : <div class="loading" aria-busy="true" />
+}
+
+export function Alert({ message, next }: Pick<Failure, 'message' | 'next'>): VNode {
+  return (
+    <div class="alert" role="alert">
+      <TriangleAlert />
+      <div>
+        <p>{message}</p>
+        <code class="command">{next}</code>
+      </div>
+    </div>
+  )
+}
+
+export function Empty(props: { Icon: LucideIcon; title: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="empty">
+      <props.Icon />
+      <strong>{props.title}</strong>
+      <p>{props.children}</p>
+    </div>
+  )
+}

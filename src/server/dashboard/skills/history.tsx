@@ -1,0 +1,53 @@
+import type { VNode } from 'preact'
+import { useState } from 'preact/hooks'
+import { shortIds } from '../../../system/ids.ts'
+import { plural } from '../../../system/text.ts'
+import { toneOf } from '../../../system/tones.ts'
+import type { Output } from '../api.ts'
+import { moment } from '../format.ts'
+import { Badge } from '../parts/badge.tsx'
+import { Card } from '../parts/frame.tsx'
+import { linkTo, type Place } from '../place.ts'
+
+export type SkillEvent = Output<'GET /api/history'>['items'][number]
+
+const AT_FIRST = 12
+
+export function History({ events, place }: { events: SkillEvent[]; place: Place }): VNode {
+  const [whole, setWhole] = useState(false)
+  const shown = whole ? events : events.slice(0, AT_FIRST)
+  return (
+    <Card title="History" aside={<span class="muted">times are UTC</span>}>
+      <ol class="timeline">
+        {shown.map((event) => (
+          <Step key={event.id} event={event} place={place} />
+        ))}
+      </ol>
+      {shown.length < events.length && (
+        <div class="pager">
+          <button onClick={() => setWhole(true)}>Show {plural(events.length - shown.length, 'earlier step')}</button>
+        </div>
+      )}
+    </Card>
+  )
+}
+
+function Step({ event, place }: { event: SkillEvent; place: Place }): VNode {
+  const { action, status, version, actor, time, summary, proposal, reasons, unresolvedRisks = [] } = event
+  const name = version ? `${action}, version ${version}` : action
+  return (
+    <li class={toneOf(status)}>
+      <div class="row">
+        {proposal ? <a href={linkTo({ ...place, proposal })}>{name}</a> : <strong>{name}</strong>}
+        {action !== 'proposal' && <Badge status={status} />}
+        {unresolvedRisks.length > 0 && (
+          <Badge status="pending" label={plural(unresolvedRisks.length, 'unresolved risk')} />
+        )}
+        <span class="muted small">
+          {actor} · <time>{moment(time)}</time>
+        </span>
+      </div>
+      {(reasons ?? [summary]).map((line) => line !== proposal && <p key={line}>{shortIds(line)}</p>)}
+    </li>
+  )
+}

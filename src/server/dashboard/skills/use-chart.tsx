@@ -1,0 +1,159 @@
+import type { Plugin } from 'chart.js'
+import { Activity } from 'lucide-preact'
+import type { VNode } from 'preact'
+import { groupBy } from '../../../system/group.ts'
+import { OUTCOMES } from '../../../telemetry/record.ts'
+import { judged, sumOf, type Counts } from '../../../telemetry/tally.ts'
+import type { Output } from '../api.ts'
+import { number, percent, shortDay } from '../format.ts'
+import { Card, Figures } from '../parts/frame.tsx'
+import { COUNT_AXIS, DAY_AXIS, Plot, themed, WHOLE_DAY } from '../parts/plot.tsx'
+import { Empty } from '../parts/states.tsx'
+import type { SkillEvent } from './history.tsx'
+
+type Day = Output<'GET /api/telemetry'>['items'][number]
+
+/** A promotion or rollback, and the day of the chart that it fell on. */
+interface Mark {
+  at: number
+  rollback: boolean
+  label: string
+}
+
+const LABEL_ROOM = 22
+
+export function usesOf(counts: Counts): number {
+  return judged(counts) + counts.unknown
+}
+
+export function successOf(counts: Counts): number | null {
+  return judged(counts) > 0 ? counts.succeeded / judged(counts) : null
+}
+
+export function UseChart({ skill, days, events }: { skill: string; days: Day[]; events: SkillEvent[] }): VNode {
+  const sum = sumOf(days)
+  const marks = marksOf(days, events)
+  const figures = {
+    [`Uses in ${days.length} days`]: number(usesOf(sum)),
+    'Success rate': percent(successOf(sum)),
+    Failed: number(sum.failed),
+    'Outcome unknown': number(sum.unknown),
+  }
+  const told = marks.map(({ at, label }) => `${label} on ${shortDay(days[at]!.day)}`)
+  return (
+    <>
+      <Figures figures={figures} />
+      <Card title="Use and success" aside={usesOf(sum) > 0 && <Legend />}>
+        {usesOf(sum) === 0 ? (
+          <Empty Icon={Activity} title={`No use in ${days.length} days`}>
+            Read your agents' transcripts with <code>craik skills ingest</code>.
+          </Empty>
+        ) : (
+          <Bars label={[`Uses of ${skill} by day`, ...told].join('; ')} days={days} marks={marks} />
+        )}
+      </Card>
+    </>
+  )
+}
+
+function marksOf(days: Day[], events: SkillEvent[]): Mark[] {
+  return events.toReversed().flatMap(({ action, version, time }) => {
+    const at = days.findIndex(({ day }) => time.startsWith(day))
+    const rollback = action === 'rollback'
+    if (at < 0 || !version || (!rollback && action !== 'promotion')) return []
+    return { at, rollback, label: `v${version} ${rollback ? 'rollback' : 'promoted'}` }
+  })
+}
+
+function Legend(): VNode {
+  return (
+    <ul class="legend across">
+      {OUTCOMES.map((outcome) => (
+        <li key={outcome}>
+          <i style={{ background: `var(--${outcome})` }} /> {outcome}
+        </li>
+      ))}
+      <li>
+        <i class="stroke" /> success rate
+      </li>
+    </ul>
+  )
+}
+
+function Bars({ label, days, marks }: { label: string; days: Day[]; marks: Mark[] }): VNode {
+  return (
+    <Plot<'bar' | 'line'>
+      label={label}
+      data={[days, label]}
+      configure={() => ({
+        type: 'bar',
+        data: {
+          labels: days.map(({ day }) => shortDay(day)),
+          datasets: [
+            {
+              type: 'line',
+              label: 'success rate',
+              yAxisID: 'rate',
+              data: days.map(successOf),
+              borderColor: themed('text'),
+              backgroundColor: themed('text'),
+              borderWidth: 1.5,
+              pointRadius: days.length > 30 ? 1 : 2,
+              spanGaps: true,
+              clip: false,
+            },
+            ...OUTCOMES.map((outcome) => ({
+              label: outcome,
+              data: days.map((day) => day[outcome]),
+              backgroundColor: themed(outcome),
+              categoryPercentage: 0.9,
+              barPercentage: 0.85,
+              maxBarThickness: 40,
+            })),
+          ],
+        },
+        options: {
+          layout: { padding: { top: LABEL_ROOM } },
+          interaction: WHOLE_DAY,
+          scales: {
+            x: { ...DAY_AXIS, stacked: true },
+            y: { ...COUNT_AXIS, stacked: true, grace: '40%' },
+            rate: {
+              ...COUNT_AXIS,
+              position: 'right',
+              max: 1,
+              grid: { display: false },
+              ticks: { stepSize: 0.5, format: { style: 'percent' } },
+            },
+          },
+        },
+        plugins: [markPlugin(marks)],
+      })}
+    />
+  )
+}
+
+/** A dashed line for each day with a mark. Where labels would collide, the later one is kept. */
+function markPlugin(marks: Mark[]): Plugin<'bar' | 'line'> {
+  return {
+    id: 'marks',
+    afterDatasetsDraw({ ctx: pen, chartArea: { top, bottom }, scales, width }) {
+      pen.save()
+      pen.font = `600 11px ${themed('sans')}`
+      pen.setLineDash([3, 3])
+      let taken = Infinity
+      for (const [at, ofDay] of [...groupBy(marks, (mark) => mark.at)].toReversed()) {
+        const x = scales.x!.getPixelForValue(at)
+        const label = ofDay.length > 3 ? `${ofDay.length} changes` : ofDay.map((mark) => mark.label).join(', ')
+        pen.strokeStyle = pen.fillStyle = themed(ofDay.some(({ rollback }) => rollback) ? 'bad' : 'link')
+        pen.stroke(new Path2D(`M${x} ${top - 6}V${bottom}`))
+        const size = pen.measureText(label).width
+        const start = Math.max(0, Math.min(x - size / 2, width - size, taken - size - 8))
+        if (start + size < x || start + size > taken) continue
+        pen.fillText(label, start, top - 11)
+        taken = start
+      }
+      pen.restore()
+    },
+  }
+}

@@ -1,0 +1,16 @@
+import * as v from 'valibot'
+import { described, wholeNumber } from './route.ts'
+
+const DAY_MS = 24 * 60 * 60 * 1000
+
+export const Days = v.optional(described(wholeNumber(366), 'How many days, today included. Days are UTC.'), '30')
+
+export function dayOf(time: string): string {
+  return time.slice(0, 10)
+}
+
+/** Oldest first, ending today. */
+export function lastDays(count: number): string[] {
+  const now = Date.now()
+  return Array.from({ length: count }, (_, at) => dayOf(new Date(now - (count - 1 - at) * DAY_MS).toISOString()))
+}

@@ -1,0 +1,102 @@
+// Any web page and any user of this machine can reach a loopback port. These checks stand between them and the data.
+import type { HttpBindings } from '@hono/node-server'
+import type { Context, MiddlewareHandler } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
+import { CraikError } from '../system/errors.ts'
+import { sha256 } from '../system/hash.ts'
+import { formatBytes, LIMITS } from '../system/limits.ts'
+import { rateLimit } from './rate.ts'
+import { Refusal } from './refusal.ts'
+import { tokenWithHash, type Scope } from './tokens.ts'
+
+export interface Caller {
+  id: string
+  scope: Scope
+  /** The name on its receipts. */
+  actor: string
+}
+
+export interface ServerEnv {
+  Bindings: HttpBindings
+  Variables: { caller: Caller }
+}
+
+export const LOOPBACK = '127.0.0.1'
+
+const CONTENT_POLICY = [
+  "default-src 'none'",
+  ...['script', 'style', 'font', 'img', 'connect'].map((kind) => `${kind}-src 'self'`),
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+  "require-trusted-types-for 'script'",
+]
+const HEADERS = Object.entries({
+  'Content-Security-Policy': CONTENT_POLICY.join('; '),
+  'Cache-Control': 'no-store',
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Resource-Policy': 'same-origin',
+  'Referrer-Policy': 'no-referrer',
+  'X-Content-Type-Options': 'nosniff',
+})
+
+export const browserHeaders: MiddlewareHandler<ServerEnv> = (context, next) => {
+  for (const [name, value] of HEADERS) context.env.outgoing.setHeader(name, value)
+  return next()
+}
+
+/** A foreign Host is a name that someone has pointed at this machine. A foreign Origin is another site's page. */
+export const ownOriginOnly: MiddlewareHandler<ServerEnv> = (context, next) => {
+  const { headers, socket } = context.env.incoming
+  const own = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`.replace(/:80$/, ''))
+  const host = headers.host?.toLowerCase() ?? ''
+  const foreign = own.includes(host) ? (headers.origin ?? `http://${host}`) !== `http://${host}` && 'Origin' : 'Host'
+  if (!foreign) return next()
+  throw new Refusal(403, 'not-allowed', `The request's ${foreign} is not this server.`, `use http://${own[0]}`)
+}
+
+/** `browserSecret` is in the link that `serve` prints. It is stored nowhere, and ends with the process. */
+export function requireToken(browserSecret: string): MiddlewareHandler<ServerEnv> {
+  const browser: Caller = { id: sha256(browserSecret), scope: 'write', actor: 'dashboard' }
+  const count = rateLimit()
+  return (context, next) => {
+    // Only hashes are compared, so timing tells nothing of a secret.
+    const hash = sha256(/^bearer +(\S+)$/i.exec(context.req.header('authorization') ?? '')?.[1] ?? '')
+    const token = tokenWithHash(hash)
+    const caller = hash === browser.id ? browser : token && { ...token, actor: `api:${token.name}` }
+    if (!caller) {
+      count('without a token')
+      const message = 'This needs an Authorization header with a bearer token that is not revoked.'
+      throw new Refusal(401, 'no-session', message, 'craik tokens create', { 'WWW-Authenticate': 'Bearer' })
+    }
+    context.set('caller', caller)
+    return next()
+  }
+}
+
+export function requireWriter({ scope }: Caller): void {
+  if (scope !== 'write')
+    throw new CraikError('not-allowed', 'This token can only read.', 'craik tokens create --scope write')
+}
+
+const withinLimit = bodyLimit({
+  maxSize: LIMITS.requestBytes,
+  onError() {
+    throw new Refusal(
+      413,
+      'too-large',
+      `The body is over the limit of ${formatBytes(LIMITS.requestBytes)}.`,
+      'send less',
+    )
+  },
+})
+
+export async function jsonBody(context: Context<ServerEnv>): Promise<unknown> {
+  let text = ''
+  await withinLimit(context, async () => void (text = await context.req.text()))
+  try {
+    return JSON.parse(text)
+  } catch {
+    throw new CraikError('bad-input', 'The body is not JSON.', 'GET /api/openapi.json')
+  }
+}

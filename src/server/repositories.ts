@@ -1,0 +1,109 @@
+import { existsSync } from 'node:fs'
+import { basename } from 'node:path'
+import { requireSession } from '../governance/session.ts'
+import { openWorkspace, Workspace } from '../governance/workspace.ts'
+import { listProposals } from '../skills/proposal-list.ts'
+import { CraikError, orWhyNot } from '../system/errors.ts'
+import { tryGit } from '../system/git.ts'
+import { revealHidden } from '../system/hidden.ts'
+import type { Repo } from '../system/repo.ts'
+import { compareText, firstFew } from '../system/text.ts'
+import { Shelf } from './shelf.ts'
+
+/** A repository that the server answers for. */
+export class Served {
+  /** `owner/repo`. */
+  readonly id: string
+  readonly repo: Repo
+  readonly shelf: Shelf
+  #lastWrite: Promise<unknown> = Promise.resolve()
+
+  constructor(repo: Repo) {
+    this.id = revealHidden(nameFromRemote(repo) ?? `local/${basename(repo.root)}`)
+    this.repo = repo
+    this.shelf = new Shelf(this.id, repo)
+  }
+
+  /** A new one each time, so that no request believes what an earlier one read. */
+  workspace(actor?: string): Workspace {
+    const workspace = new Workspace(this.repo)
+    if (actor) workspace.actor = actor
+    return workspace
+  }
+
+  /** Writes take turns in the order that they came, which a lock file that many poll would not give. */
+  write<T>(actor: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    const done = this.#lastWrite.then(() => work(this.workspace(actor))).finally(() => this.shelf.forget())
+    this.#lastWrite = done.catch(() => undefined)
+    return done
+  }
+
+  async waiting(): Promise<number> {
+    const learnings = (await this.shelf.list()).filter(({ pending }) => pending)
+    return learnings.length + (await listProposals(this.workspace(), { all: false })).length
+  }
+}
+
+export class Repositories {
+  readonly all: Served[]
+  readonly #byId = new Map<string, Served>()
+
+  constructor(repos: Repo[]) {
+    this.all = repos.map((repo) => new Served(repo)).toSorted((a, b) => compareText(a.id, b.id))
+    for (const served of this.all) {
+      const rival = this.#byId.get(served.id.toLowerCase())
+      if (rival) {
+        const message = `${rival.repo.root} and ${served.repo.root} are both ${served.id}.`
+        throw new CraikError('ambiguous', message, 'serve one of them')
+      }
+      this.#byId.set(served.id.toLowerCase(), served)
+    }
+  }
+
+  /** A request names a repository only by its id, never by a path. */
+  one(repoId: string): Served {
+    const served = this.#byId.get(repoId.toLowerCase())
+    if (served) return served
+    const message = `"${repoId}" is not served here. These are: ${firstFew(this.all.map(({ id }) => id))}.`
+    throw new CraikError('not-found', message, 'GET /api/repositories')
+  }
+
+  oneOrAll(repoId: string | undefined): Served[] {
+    return repoId === undefined ? this.all : [this.one(repoId)]
+  }
+
+  /** A damaged repository counts as none, so that it does not hide the others. Its own pages say what is wrong. */
+  async waiting(): Promise<{ served: Served; count: number }[]> {
+    const counts = []
+    for (const served of this.all) counts.push({ served, count: (await orWhyNot(() => served.waiting())).value ?? 0 })
+    return counts
+  }
+}
+
+/** The repositories that hold these folders, each of which must know the operator who is logged in. */
+export async function openRepositories(folders: string[]): Promise<Repositories> {
+  const repos = new Map<string, Repo>()
+  for (const folder of folders.length > 0 ? folders : ['.']) {
+    if (!existsSync(folder)) throw new CraikError('not-found', `There is no folder ${folder}.`, 'craik serve --help')
+    const { error } = await orWhyNot(async () => {
+      const workspace = openWorkspace(folder)
+      await requireSession(() => workspace, 'operator')
+      repos.set(workspace.repo.root, workspace.repo)
+    })
+    if (error) throw folders.length > 0 ? error.about(folder) : error
+  }
+  return new Repositories([...repos.values()])
+}
+
+/** The last two parts of the remote's path. Its host, and any credentials before that, are left behind. */
+function nameFromRemote(repo: Repo): string | undefined {
+  const ask = (...args: string[]): string => tryGit(repo, args)?.toString().trim() ?? ''
+  const remotes = ask('remote').split('\n')
+  const url = ask('remote', 'get-url', '--', remotes.includes('origin') ? 'origin' : remotes[0]!)
+  const path = url.replace(/^(?:[a-z][a-z+]*:\/\/[^/]*|[^/]*:)/i, '').replace(/(?:\/?\.git)?\/*(?:[?#].*)?$/, '')
+  const [name, owner = 'local'] = path
+    .split(/[\\/]/)
+    .filter((part) => !/^\.*$/.test(part))
+    .toReversed()
+  return name && `${owner}/${name}`
+}

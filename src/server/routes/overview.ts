@@ -1,0 +1,47 @@
+import * as v from 'valibot'
+import { groupBy } from '../../system/group.ts'
+import { compareText } from '../../system/text.ts'
+import { dayOf, Days, lastDays } from '../days.ts'
+import { defineRoute, described, RepoId } from '../route.ts'
+import { listedOn, type Listed } from '../shelf.ts'
+import { LearningSchema } from './learnings.ts'
+
+const TOP = 10
+
+export const overview = defineRoute({
+  summary: 'Sum up the learnings of a period. Deleted and rejected ones are left out',
+  input: v.strictObject({ repoId: v.optional(RepoId), days: Days }),
+  output: v.object({
+    total: described(v.number(), 'Of any age'),
+    pending: described(v.number(), 'Of any age, with a change that awaits a signature'),
+    added: v.number(),
+    growth: v.array(v.object({ day: v.string(), total: v.number() })),
+    categories: v.array(v.object({ category: v.string(), count: v.number() })),
+    repositories: described(v.array(v.object({ repoId: v.string(), count: v.number() })), `The top ${TOP}`),
+    latest: v.array(LearningSchema),
+  }),
+  async answer({ repoId, days }, { repositories }) {
+    const all = await listedOn(repositories.oneOrAll(repoId).map(({ shelf }) => shelf))
+    const period = lastDays(days)
+    const recent = all.filter(({ createdAt }) => createdAt >= period[0]!)
+    const byDay = groupBy(recent, ({ createdAt }) => dayOf(createdAt))
+    let total = all.length - recent.length
+    return {
+      total: all.length,
+      pending: all.filter(({ pending }) => pending).length,
+      added: recent.length,
+      growth: period.map((day) => ({ day, total: (total += byDay.get(day)?.length ?? 0) })),
+      categories: ranked(recent, 'category').map(([category, count]) => ({ category, count })),
+      repositories: ranked(recent, 'repoId')
+        .slice(0, TOP)
+        .map(([id, count]) => ({ repoId: id, count })),
+      latest: recent.slice(0, TOP),
+    }
+  },
+})
+
+function ranked(learnings: Listed[], field: 'category' | 'repoId'): [name: string, count: number][] {
+  return [...groupBy(learnings, (each) => each[field])]
+    .map(([name, group]): [string, number] => [name, group.length])
+    .toSorted((a, b) => b[1] - a[1] || compareText(a[0], b[0]))
+}

@@ -1,0 +1,117 @@
+import * as v from 'valibot'
+import { findProposal } from '../../governance/find.ts'
+import { isOpen } from '../../governance/proposals.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import type { Proposal, Replay } from '../../ledger/receipts.ts'
+import { dossierFor } from '../../project/kinds.ts'
+import { FINDINGS } from '../../replay/findings.ts'
+import { describeFailure, notableFirst } from '../../replay/report.ts'
+import { storedReport } from '../../skills/evaluate.ts'
+import { findSkill } from '../../skills/names.ts'
+import { previewPromotion } from '../../skills/promote.ts'
+import { listProposals } from '../../skills/proposal-list.ts'
+import { compareText } from '../../system/text.ts'
+import { needsReplay } from '../../trust/approvals.ts'
+import type { Gate } from '../../trust/gates.ts'
+import { fileDiff, FileDiffSchema } from '../diff.ts'
+import { defineRoute, described, listOf, RepoId } from '../route.ts'
+
+const Status = v.picklist(['pending', 'approved', 'applied', 'rejected', 'superseded', 'stale', 'lapsed'])
+const Gates = described(
+  v.array(v.object({ id: v.string(), ok: v.boolean(), reason: v.string(), next: v.nullable(v.string()) })),
+  'Those of craik skills promote --dry-run',
+)
+const Passes = v.object({ passed: v.number(), runs: v.number() })
+const ReplaySchema = v.object({
+  verdict: v.string(),
+  formOnly: v.boolean(),
+  summary: v.string(),
+  faults: v.array(v.string()),
+  fixtures: v.array(
+    v.object({
+      name: v.string(),
+      finding: v.picklist(FINDINGS),
+      base: Passes,
+      candidate: Passes,
+      failures: v.array(v.string()),
+    }),
+  ),
+})
+const basics = { id: v.string(), change: v.string(), status: Status, title: v.string(), actor: v.string() }
+
+export const proposals = defineRoute({
+  summary: 'List proposals for skills, newest first, the open ones with their gates',
+  input: v.strictObject({
+    repoId: v.optional(RepoId),
+    skill: v.optional(v.string()),
+    status: v.optional(v.picklist(['open', 'all']), 'open'),
+  }),
+  output: listOf(v.object({ ...basics, repoId: v.string(), skill: v.string(), time: v.string(), gates: Gates })),
+  async answer({ repoId, skill, status: wanted }, { repositories }) {
+    const items = []
+    for (const served of repositories.oneOrAll(repoId)) {
+      const workspace = served.workspace()
+      const subject = skill === undefined ? undefined : (await findSkill(workspace, skill)).subject
+      for (const row of await listProposals(workspace, { all: wanted === 'all', subject })) {
+        const gates = isOpen(row.status) ? await gatesOf(workspace, findProposal(workspace, row.id)) : []
+        items.push({ repoId: served.id, ...row, gates })
+      }
+    }
+    return { items: items.toSorted((a, b) => compareText(b.time, a.time)), total: items.length }
+  },
+})
+
+export const proposal = defineRoute({
+  summary: 'Show one proposal: its plan, diff, evidence, replay by fixture, risks and gates',
+  input: v.strictObject({ repoId: RepoId, id: described(v.string(), 'As the commands take it') }),
+  output: v.object({
+    ...basics,
+    time: v.string(),
+    heading: v.string(),
+    benefit: v.optional(v.string()),
+    files: v.array(FileDiffSchema),
+    evidence: v.array(v.object({ id: v.string(), kind: v.string(), summary: v.string() })),
+    replay: v.nullable(ReplaySchema),
+    risks: v.array(v.object({ id: v.string(), kind: v.string(), message: v.string() })),
+    notes: v.array(v.string()),
+    gates: Gates,
+  }),
+  async answer({ repoId, id: typed }, { repositories }) {
+    const workspace = repositories.one(repoId).workspace()
+    const found = findProposal(workspace, typed)
+    const { state, heading, plan, changes, evidence, replay, risks, notes } = await dossierFor(workspace, found)
+    const { id, change, actor, time } = found
+    return {
+      id,
+      change,
+      status: state,
+      actor,
+      time,
+      heading,
+      ...plan,
+      evidence,
+      risks,
+      notes,
+      files: changes.map(fileDiff),
+      replay: replay ? replayOf(workspace, replay) : null,
+      gates: state === 'applied' ? [] : await gatesOf(workspace, found),
+    }
+  },
+})
+
+async function gatesOf(workspace: Workspace, open: Proposal): Promise<Gate[]> {
+  return needsReplay(open) ? (await previewPromotion(workspace, open)).gates : []
+}
+
+function replayOf(workspace: Workspace, replay: Replay): v.InferOutput<typeof ReplaySchema> {
+  const { verdict, formOnly, summary, faults = [], fixtures } = storedReport(workspace, replay)
+  return {
+    verdict,
+    formOnly,
+    summary,
+    faults,
+    fixtures: notableFirst(fixtures).map(({ name, finding, base, candidate, failures }) => {
+      return { name, finding, base, candidate, failures: failures.map(describeFailure) }
+    }),
+  }
+}

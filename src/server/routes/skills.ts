@@ -1,0 +1,112 @@
+import * as v from 'valibot'
+import { historyOf } from '../../skills/history.ts'
+import { findSkill } from '../../skills/names.ts'
+import { recordUse } from '../../skills/record-use.ts'
+import { survey } from '../../skills/survey.ts'
+import { usageOfAll } from '../../skills/usage.ts'
+import { readTelemetry } from '../../telemetry/log.ts'
+import { OUTCOMES, SIGNAL_STATUSES } from '../../telemetry/record.ts'
+import { sumOf } from '../../telemetry/tally.ts'
+import { dayOf, Days, lastDays } from '../days.ts'
+import { defineRoute, described, listOf, RepoId } from '../route.ts'
+
+const counts = { succeeded: v.number(), failed: v.number(), partial: v.number(), unknown: v.number() }
+
+export const listSkills = defineRoute({
+  summary: "List a repository's skills, with their use",
+  input: v.strictObject({ repoId: RepoId }),
+  output: listOf(
+    v.object({
+      skill: v.string(),
+      version: v.nullable(v.number()),
+      status: described(v.string(), 'approved, or how the work tree differs, as in craik skills list'),
+      openProposals: v.number(),
+      ...counts,
+      rollback: described(v.nullable(v.string()), 'The command that undoes the live version, if that has regressed'),
+    }),
+  ),
+  async answer({ repoId }, { repositories }) {
+    const workspace = repositories.one(repoId).workspace()
+    const { skills } = await survey(workspace)
+    const usage = new Map((await usageOfAll(workspace)).items.map((used) => [used.skill, used]))
+    const items = skills.map(({ name, heads: [head], state, open }) => {
+      const used = usage.get(name)
+      return {
+        skill: name,
+        version: head?.number ?? null,
+        status: state,
+        openProposals: open.length,
+        ...sumOf(used ? [used] : []),
+        rollback: used?.comparison?.next ?? null,
+      }
+    })
+    return { items, total: items.length }
+  },
+})
+
+export const skillHistory = defineRoute({
+  summary: "List a skill's versions, approvals, replays, denials and rollbacks, newest first",
+  input: v.strictObject({ repoId: RepoId, skill: v.string() }),
+  output: listOf(
+    v.object({
+      id: v.string(),
+      skill: v.string(),
+      time: v.string(),
+      action: v.string(),
+      status: v.string(),
+      actor: v.string(),
+      summary: v.string(),
+      proposal: v.nullable(v.string()),
+      version: v.optional(described(v.number(), 'The version that it made')),
+      unresolvedRisks: v.optional(v.array(v.string())),
+      reasons: v.optional(described(v.array(v.string()), 'Why it was denied')),
+    }),
+  ),
+  async answer({ repoId, skill }, { repositories }) {
+    const workspace = repositories.one(repoId).workspace()
+    const { subject, version } = await findSkill(workspace, skill)
+    const items = historyOf(workspace, subject, version)
+    return { items, total: items.length }
+  },
+})
+
+export const dailyUse = defineRoute({
+  summary: "Count a skill's uses by day and outcome",
+  input: v.strictObject({ repoId: RepoId, skill: v.string(), days: Days }),
+  output: listOf(v.object({ day: v.string(), ...counts })),
+  async answer({ repoId, skill, days }, { repositories }) {
+    const workspace = repositories.one(repoId).workspace()
+    const { name } = await findSkill(workspace, skill)
+    const period = lastDays(days)
+    const byDay = new Map(period.map((day) => [day, { day, ...sumOf([]) }]))
+    for (const { time, outcome } of readTelemetry(workspace.repo, name, period[0])) {
+      const counted = byDay.get(dayOf(time))
+      if (counted) counted[outcome]++
+    }
+    return { items: [...byDay.values()], total: days }
+  },
+})
+
+export const recordTelemetry = defineRoute({
+  summary: 'Record how a use of a skill went',
+  input: v.strictObject({
+    repoId: RepoId,
+    skill: v.string(),
+    outcome: v.picklist(OUTCOMES),
+    task: v.optional(v.string()),
+    signals: v.optional(
+      v.array(
+        v.strictObject({ name: v.string(), status: v.picklist(SIGNAL_STATUSES), detail: v.optional(v.string()) }),
+      ),
+    ),
+    evidence: v.optional(v.array(v.string())),
+    durationMs: v.optional(v.number()),
+    version: v.optional(described(v.number(), 'By default, the version that was live at the time')),
+    time: v.optional(described(v.string(), 'ISO 8601. By default, now')),
+  }),
+  output: v.object({ id: v.string(), skill: v.string(), version: v.nullable(v.number()) }),
+  async answer({ repoId, ...fields }, { repositories, actor }) {
+    const { id, skill, version } = await recordUse(repositories.one(repoId).workspace(actor), fields)
+    return { id, skill, version }
+  },
+})

@@ -1,0 +1,23 @@
+const GOOD = new Set(['active', 'approved', 'applied', 'ready', 'improved', 'held', 'better'])
+const BAD = new Set([
+  'denied',
+  'rejected',
+  'regressed',
+  'error',
+  'invalid',
+  'edited',
+  'unadopted',
+  'missing',
+  'forked',
+  'ungovernable',
+  'worse',
+  'damaged',
+])
+const WAITING = new Set(['pending', 'inconclusive', 'proposed', 'maybe-worse', 'too-few-runs', 'inferred', 'expired'])
+
+/** How a status word reads, in the terminal and on the dashboard alike. */
+export function toneOf(status: string): 'good' | 'bad' | 'waiting' | 'plain' {
+  if (GOOD.has(status)) return 'good'
+  if (BAD.has(status)) return 'bad'
+  return WAITING.has(status) ? 'waiting' : 'plain'
+}
