@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { build, type Rollup } from 'vite'
 
 /** Builds the pages into one flat folder beside the bundle. Gives the path of each module that went in. */
@@ -7,6 +8,7 @@ export async function buildDashboard(): Promise<string[]> {
     root: 'src/server/dashboard',
     configFile: false,
     logLevel: 'warn',
+    resolve: { alias: { 'lucide-icons': fileURLToPath(new URL('icons', import.meta.resolve('lucide-preact'))) } },
     build: {
       outDir: resolve('dist/dashboard'),
       emptyOutDir: true,

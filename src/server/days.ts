@@ -1,7 +1,6 @@
 import * as v from 'valibot'
+import { DAY_MS } from '../governance/lapse.ts'
 import { described, wholeNumber } from './route.ts'
-
-const DAY_MS = 24 * 60 * 60 * 1000
 
 export const Days = v.optional(described(wholeNumber(366), 'How many days, today included. Days are UTC.'), '30')
 

@@ -6,7 +6,7 @@ import { COUNT_AXIS, DAY_AXIS, Plot, themed, WHOLE_DAY } from '../parts/plot.tsx
 
 export type Overview = Output<'GET /api/overview'>
 
-const SLICES = 7
+const SLICES = 10
 
 export function Growth({ growth }: Pick<Overview, 'growth'>): VNode {
   return (

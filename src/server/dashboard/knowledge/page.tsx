@@ -1,7 +1,7 @@
-import { Lightbulb } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useAnswer } from '../api.ts'
 import { number, shortDay } from '../format.ts'
+import { Lightbulb } from '../icons.ts'
 import { LearningText } from '../learnings/table.tsx'
 import { chosenDays, chosenRepository, PeriodFilter, RepositoryFilter, type PageProps } from '../parts/filters.tsx'
 import { Card, Figures, PageHead } from '../parts/frame.tsx'

@@ -1,8 +1,8 @@
-import { Trash2 } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import { send, type Failure, type Output } from '../api.ts'
 import { fullDay } from '../format.ts'
+import { Trash } from '../icons.ts'
 import { Badge } from '../parts/badge.tsx'
 import { Alert } from '../parts/states.tsx'
 import { DeleteDialog, FEEDBACK, type FeedbackType } from './dialogs.tsx'
@@ -76,7 +76,7 @@ function Row(props: { learning: Learning; withRepository: boolean; onDelete: () 
       </td>
       <td>
         <button class="icon" aria-label={`Delete: ${description}`} disabled={leaving} onClick={props.onDelete}>
-          <Trash2 />
+          <Trash />
         </button>
       </td>
     </tr>

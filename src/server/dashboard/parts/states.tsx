@@ -1,6 +1,7 @@
-import { TriangleAlert, type LucideIcon } from 'lucide-preact'
+import type { LucideIcon } from 'lucide-preact'
 import type { ComponentChildren, VNode } from 'preact'
 import type { Failure, Loaded } from '../api.ts'
+import { TriangleAlert } from '../icons.ts'
 
 export function Ready<T>({ loaded, children }: { loaded: Loaded<T>; children: (data: T) => VNode }): VNode {
   if (loaded.failure) return <Alert {...loaded.failure} />

@@ -1,7 +1,9 @@
-import type { VNode } from 'preact'
+import { diffWordsWithSpace } from 'diff'
+import type { ComponentChildren, VNode } from 'preact'
 import type { FileDiff } from '../../diff.ts'
 
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed' }
+const MOST_WORDS_CHANGED = 20
 
 export function Diff({ file: { path, remarks, hunks } }: { file: FileDiff }): VNode {
   return (
@@ -27,9 +29,20 @@ function Hunk({ oldStart, newStart, lines }: FileDiff['hunks'][number]): VNode {
           <td>{line[0] !== '+' && old++}</td>
           <td>{line[0] !== '-' && now++}</td>
           <td>{line[0]}</td>
-          <td>{line.slice(1)}</td>
+          <td>{withChangesMarked(lines, at)}</td>
         </tr>
       ))}
     </tbody>
   )
+}
+
+/** Where one line replaces one other, the words that differ stand out. */
+function withChangesMarked(lines: string[], at: number): ComponentChildren {
+  const text = lines[at]!.slice(1)
+  const first = lines[at]![0] === '+' ? at - 1 : at
+  const signs = [-1, 0, 1, 2].map((step) => lines[first + step]?.[0] ?? ' ').join('')
+  if (!/^[^-]-\+[^+]$/.test(signs)) return text
+  const other = lines[first === at ? at + 1 : first]!.slice(1)
+  const parts = diffWordsWithSpace(other, text, { maxEditLength: MOST_WORDS_CHANGED })
+  return parts?.map(({ added, removed, value }) => !removed && (added ? <mark>{value}</mark> : value)) ?? text
 }

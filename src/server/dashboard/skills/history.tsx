@@ -11,7 +11,7 @@ import { linkTo, type Place } from '../place.ts'
 
 export type SkillEvent = Output<'GET /api/history'>['items'][number]
 
-const AT_FIRST = 12
+const AT_FIRST = 25
 
 export function History({ events, place }: { events: SkillEvent[]; place: Place }): VNode {
   const [whole, setWhole] = useState(false)

@@ -1,8 +1,8 @@
-import { Wrench } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { plural } from '../../../system/text.ts'
 import { useAnswer } from '../api.ts'
 import { number, percent } from '../format.ts'
+import { Wrench } from '../icons.ts'
 import { Badge } from '../parts/badge.tsx'
 import { chosenRepository, PeriodFilter, RepositoryFilter, type PageProps } from '../parts/filters.tsx'
 import { PageHead } from '../parts/frame.tsx'
@@ -59,7 +59,7 @@ function SkillLink({ skill, place, current }: { skill: Skill; place: Place; curr
     <a href={linkTo({ ...place, skill: skill.skill })} aria-current={current}>
       <strong>{skill.skill}</strong>
       <span class="muted">
-        {uses === 0 ? 'not used yet' : `${number(uses)} ${uses === 1 ? 'use' : 'uses'}`}
+        {uses === 0 ? 'not used yet' : `${number(uses)} ${uses === 1 ? 'use' : 'uses'} in all`}
         {success !== null && ` · ${percent(success)} succeed`}
       </span>
       <span class="tags">

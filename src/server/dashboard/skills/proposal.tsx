@@ -1,8 +1,8 @@
-import { ArrowLeft, Check, X } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { shortIds } from '../../../system/ids.ts'
 import { useAnswer, type Output } from '../api.ts'
 import { moment } from '../format.ts'
+import { ArrowLeft, Check, X } from '../icons.ts'
 import { Badge } from '../parts/badge.tsx'
 import { Card } from '../parts/frame.tsx'
 import { Ready } from '../parts/states.tsx'
@@ -47,9 +47,9 @@ function Dossier(proposal: Proposal): VNode {
           </Card>
           <Replay replay={replay} />
           <Facts title="Evidence" none="It cites none." facts={evidence.map(({ kind, summary }) => [summary, kind])} />
-          <Facts title="Risks" none="None was found." facts={risks.map((risk) => [risk.message, risk.id])} />
         </div>
         <div class="stack">
+          <Facts title="Risks" none="None was found." facts={risks.map((risk) => [risk.message, risk.id])} />
           {notes.length > 0 && <Facts title="Notes" none="" facts={notes.map((note) => [note])} />}
           {gates.length > 0 && <Gates gates={gates} />}
         </div>
@@ -65,8 +65,10 @@ function Facts({ title, none, facts }: { title: string; none: string; facts: [te
       <ul class="rows">
         {facts.map(([text, kind], at) => (
           <li key={at}>
-            <p>{shortIds(text)}</p>
-            {kind && <code>{shortIds(kind)}</code>}
+            <div>
+              <p>{shortIds(text)}</p>
+              {kind && <code>{shortIds(kind)}</code>}
+            </div>
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
-import { FileQuestionMark } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { useAnswer, type Output } from '../api.ts'
 import { fullDay } from '../format.ts'
+import { FileQuestionMark } from '../icons.ts'
 import { Badge } from '../parts/badge.tsx'
 import { chosenDays } from '../parts/filters.tsx'
 import { Card } from '../parts/frame.tsx'

@@ -1,11 +1,11 @@
 import type { Plugin } from 'chart.js'
-import { Activity } from 'lucide-preact'
 import type { VNode } from 'preact'
 import { groupBy } from '../../../system/group.ts'
 import { OUTCOMES } from '../../../telemetry/record.ts'
 import { judged, sumOf, type Counts } from '../../../telemetry/tally.ts'
 import type { Output } from '../api.ts'
 import { number, percent, shortDay } from '../format.ts'
+import { Activity } from '../icons.ts'
 import { Card, Figures } from '../parts/frame.tsx'
 import { COUNT_AXIS, DAY_AXIS, Plot, themed, WHOLE_DAY } from '../parts/plot.tsx'
 import { Empty } from '../parts/states.tsx'
@@ -123,7 +123,10 @@ function Bars({ label, days, marks }: { label: string; days: Day[]; marks: Mark[
               position: 'right',
               max: 1,
               grid: { display: false },
-              ticks: { stepSize: 0.5, format: { style: 'percent' } },
+              ticks: {
+                stepSize: 0.5,
+                format: { style: 'percent', minimumFractionDigits: 0, maximumFractionDigits: 0 },
+              },
             },
           },
         },
