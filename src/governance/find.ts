@@ -6,6 +6,7 @@ import { openProposals } from './proposals.ts'
 import type { Workspace } from './workspace.ts'
 
 const LIST = 'craik skills proposals --all'
+const LONGEST_FOLDER_NAME = 255
 
 /** The subject name that a folder or a typed name stands for: the same on every file system. */
 export function skillNameFrom(text: string): string {
@@ -20,6 +21,7 @@ export function skillNameFrom(text: string): string {
 /** The stored skill that `docs` or `skill_docs` names, if there is one. */
 export function storedSkill(workspace: Workspace, typed: string): string | undefined {
   const name = skillNameFrom(typed)
+  if (Buffer.byteLength(name) > LONGEST_FOLDER_NAME) return undefined
   const subjects = [name, name.replace(/^skill_/, '')].filter(Boolean).map(skillSubject)
   return subjects.find((subject) => {
     const { proposals, faults } = workspace.ledger.record(subject)
