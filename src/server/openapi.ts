@@ -44,6 +44,8 @@ function operationOf(name: string, { summary, input, output }: Route): object {
 function parametersOf(query: v.GenericSchema): object {
   const { properties = {}, required = [] } = jsonSchemaOf(query)
   const parameters = Object.entries(properties).map(([name, schema]) => {
+    // A default is written as the query would spell it, before it is read as a number.
+    if (typeof schema === 'object' && schema.type === 'integer') schema.default &&= Number(schema.default)
     return { name, in: 'query', required: required.includes(name), schema }
   })
   return { parameters }
