@@ -61,4 +61,18 @@ export function cloneOf(origin, person, ...gitFlags) {
   return clone
 }
 
+/**
+ * Commits both sides and merges, leaving the branch `before` where `into` was.
+ * Gives the files in conflict, of which `into` keeps its own.
+ */
+export function pull(into, from) {
+  into.commit().git('branch', '-f', 'before')
+  into.git('fetch', '-q', from.commit().root, 'main')
+  into.exec('git', ['merge', '-q', '--no-edit', 'FETCH_HEAD'])
+  const conflicts = into.git('diff', '--name-only', '--diff-filter=U').split('\n').filter(Boolean)
+  if (conflicts.length > 0) into.git('checkout', '--ours', ...conflicts)
+  into.commit()
+  return conflicts
+}
+
 export const failedGates = ({ gates }) => gates.filter(({ ok }) => !ok).map(({ id }) => id)

@@ -11,6 +11,7 @@ import {
   initialised,
   promoted,
   proposed,
+  pull,
   signedBy,
   skillText,
 } from '../support/project.ts'
@@ -22,17 +23,6 @@ const EVERYONE = [...BOTH, 'carol']
 const ROLLBACK = ['skills', 'rollback', 'docs', '--reason', 'behavior_regression', '--rationale', 'Worse', '--apply']
 const text = (body) => ({ [DOCS]: skillText('docs', body) })
 const passes = (sandbox, ...flags) => expect(faultsOf(sandbox, ...flags)).to.eql({ code: 0, said: '' })
-
-/** Commits both sides and merges. Gives the files in conflict, of which `into` keeps its own. */
-function pull(into, from) {
-  into.commit().git('branch', '-f', 'before')
-  into.git('fetch', '-q', from.commit().root, 'main')
-  into.exec('git', ['merge', '-q', '--no-edit', 'FETCH_HEAD'])
-  const conflicts = into.git('diff', '--name-only', '--diff-filter=U').split('\n').filter(Boolean)
-  if (conflicts.length > 0) into.git('checkout', '--ours', ...conflicts)
-  into.commit()
-  return conflicts
-}
 
 describe('a team of three with a quorum of two', () => {
   let start, alice, bob
