@@ -14,7 +14,15 @@ import { folderOf } from './catalogue.ts'
 import { captureFolder, rootsOf } from './discover.ts'
 import { ignoredAmong, type Listed } from './listing.ts'
 import { noSuchSkill } from './names.ts'
-import { presentFiles, readFiles, requireWithinLimits, snapshotOf, storedSnapshot, type Snapshot } from './snapshot.ts'
+import {
+  presentFiles,
+  readFiles,
+  requireWithinLimits,
+  snapshotOf,
+  storedManifest,
+  storedSnapshot,
+  type Snapshot,
+} from './snapshot.ts'
 import { survey } from './survey.ts'
 
 /** New text for some files of the approved version, by path within the skill. Null removes one. */
@@ -114,10 +122,12 @@ function edited(workspace: Workspace, subject: string, edits: Edits): SkillFile[
 }
 
 function drafted(workspace: Workspace, subject: string, folder: string, all: SkillFile[]): Candidate {
-  const ignored = ignoredAmong(
-    workspace.repo,
-    all.map(({ path }) => `${folder}/${path}`),
-  )
+  // What was approved is governed already, so an edit of it need not wait for git.
+  const [head] = workspace.chain(subject).heads
+  const approved = head && storedManifest(workspace.ledger, head.proposal)
+  const known = new Set(approved?.files.map(({ path }) => `${approved.folder}/${path}`))
+  const added = all.map(({ path }) => `${folder}/${path}`).filter((path) => !known.has(path))
+  const ignored = added.length > 0 ? ignoredAmong(workspace.repo, added) : new Set()
   const files = all.filter(({ path }) => !ignored.has(`${folder}/${path}`))
   requireWithinLimits(
     folder,
