@@ -26,10 +26,15 @@ export function hookFindings({ repo }: Workspace): Finding[] {
 
 function firing(repo: Repo, { agent, title, consent }: Connection): Finding {
   const fired = lastSign(repo, agent, 'fired')?.timeMs
-  const silent = { level: 'warning', code: 'hooks-silent', next: `with craik on its PATH, ${consent}` } as const
-  if (!fired) return { ...silent, message: `${title} is connected, but its hooks have never fired on this machine.` }
-  if (ranSince(repo, agent, fired + SLACK_MS))
-    return { ...silent, message: `${title} has run here without its hooks, which last fired at ${minute(fired)}.` }
+  const missed = ranSince(repo, agent, fired ? fired + SLACK_MS : 0)
+  if (missed || !fired) {
+    const what = fired
+      ? `has run here without its hooks, which last fired at ${minute(fired)}`
+      : 'is connected, but its hooks have never fired on this machine'
+    const message = `${title} ${what}. They need craik on its PATH, and your trust.`
+    // A teammate may have connected an agent that this person does not use.
+    return { level: missed ? 'warning' : 'note', code: 'hooks-silent', message, next: consent }
+  }
   return { level: 'note', code: 'hooks-firing', message: `${title}'s hooks last fired at ${minute(fired)}.`, next: '' }
 }
 

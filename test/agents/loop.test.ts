@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { expect } from 'chai'
 import { withCraikOnPath } from '../support/agents.ts'
-import { runConnected, useModelServer } from '../support/clients.ts'
+import { runClient, runConnected, useModelServer } from '../support/clients.ts'
 import { mcpTurn, shellTurn, startModelServer } from '../support/model-server.ts'
 import { approved, initialised, skillText } from '../support/project.ts'
 import { needs, Sandbox } from '../support/sandbox.ts'
@@ -61,6 +61,17 @@ for (const [client, { file, prompt, edit, create }] of Object.entries(CLIENTS)) 
       sandbox.ok('connect', client)
     })
     after(() => server?.close())
+
+    if (client === 'codex') {
+      it('has status warn when the hooks were skipped for want of trust', async () => {
+        turns = []
+        const untrusting = useModelServer(sandbox.copy(), server)
+        const silence = () => untrusting.ok('status').findings.find(({ code }) => code === 'hooks-silent').level
+        expect(silence()).to.equal('note')
+        await runClient(withCraikOnPath(untrusting), client, ['exec', 'Say hello'])
+        expect(silence()).to.equal('warning')
+      })
+    }
 
     it('records the use once, refuses the edit, and takes the proposal over MCP', async () => {
       expect(findings()).to.include('hooks-silent')
