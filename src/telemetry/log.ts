@@ -137,12 +137,14 @@ function isRecord({ format, id, skill, time, outcome, signals }: TelemetryRecord
   return format === 1 && named && OUTCOMES.includes(outcome) && signals.every(({ name }) => typeof name === 'string')
 }
 
-/** Every skill that has a log. */
-export function telemetrySkills(repo: Repo): string[] {
+/** Every skill that has a log, or one that was written after a time. */
+export function telemetrySkills(repo: Repo, afterMs?: number): string[] {
+  const folder = telemetryFolder(repo)
   return logNames(repo)
+    .filter((name) => afterMs === undefined || statSync(join(folder, name)).mtimeMs > afterMs)
     .flatMap((name) => {
       const plain = name.slice(0, -EXTENSION.length)
-      return PLAIN_NAME.test(plain) ? plain : (readLog(join(telemetryFolder(repo), name))[0]?.skill ?? [])
+      return PLAIN_NAME.test(plain) ? plain : (readLog(join(folder, name))[0]?.skill ?? [])
     })
     .toSorted(compareText)
 }

@@ -3,9 +3,11 @@
 import { groupBy } from '../system/group.ts'
 import type { Repo } from '../system/repo.ts'
 import { compareText } from '../system/text.ts'
-import { readTelemetry } from './log.ts'
+import { readTelemetry, telemetrySkills } from './log.ts'
 import type { TelemetryRecord } from './record.ts'
 import { CORRECTION } from './use.ts'
+
+const LATE_REPORT_MS = 60 * 60 * 1000
 
 export interface Changes {
   added: TelemetryRecord[]
@@ -16,11 +18,12 @@ export interface Changes {
 export function changesFrom(repo: Repo, observed: TelemetryRecord[]): Changes {
   const added = new Map<string, TelemetryRecord>()
   const updated = new Map<string, TelemetryRecord>()
-  for (const [skill, uses] of groupBy(
-    observed.toSorted((a, b) => compareText(a.time, b.time)),
-    (use) => use.skill,
-  )) {
-    const stored = readTelemetry(repo, skill, uses[0]?.time)
+  const bySkill = groupBy(observed.toSorted(byTime), (use) => use.skill)
+  const lately = Date.now() - 2 * LATE_REPORT_MS
+  for (const skill of new Set([...bySkill.keys(), ...telemetrySkills(repo, lately)])) {
+    const uses = bySkill.get(skill) ?? []
+    const since = uses[0] ? Math.min(lately, Date.parse(uses[0].time)) : lately
+    const stored = readTelemetry(repo, skill, new Date(since).toISOString())
     const known = new Map(stored.map((record) => [record.replaces ?? record.id, record]))
     const reports = stored.filter(({ source, actor }) => !source && actor.startsWith('agent:'))
     for (const use of uses) {
@@ -33,6 +36,10 @@ export function changesFrom(repo: Repo, observed: TelemetryRecord[]): Changes {
       const isNew = added.has(use.id) || !(old ?? report)
       ;(isNew ? added : updated).set(use.id, record)
     }
+    for (const [use, report] of reports.length > 0 ? latePairs([...known.values()], reports) : []) {
+      added.delete(use.id)
+      updated.set(use.id, withReport(use, report))
+    }
   }
   return { added: [...added.values()], updated: [...updated.values()] }
 }
@@ -43,6 +50,32 @@ function takeReport(reports: TelemetryRecord[], use: TelemetryRecord): Telemetry
   const end = new Date(Date.parse(use.time) + (use.durationMs ?? 0)).toISOString()
   const index = reports.findIndex(({ time }) => time >= use.time && time <= end)
   return index < 0 ? undefined : reports.splice(index, 1)[0]
+}
+
+/**
+ * An agent often learns how a use went only from the person's reply, and reports it then. Such a report is about its
+ * latest use of the skill, unless that has a report already or is known to have gone otherwise.
+ */
+function* latePairs(
+  records: TelemetryRecord[],
+  reports: TelemetryRecord[],
+): Generator<[TelemetryRecord, TelemetryRecord]> {
+  const latest = new Map<string, TelemetryRecord>()
+  const uses = records.filter(({ source, loadFailed }) => source && !loadFailed)
+  for (const record of [...uses, ...reports].toSorted(byTime)) {
+    // A shell and an MCP client spell one agent differently after its first word.
+    const agent = record.actor.split('-')[0]!
+    const use = latest.get(agent)
+    if (record.source) latest.set(agent, record)
+    else if (use && !use.replaces && ['unknown', record.outcome].includes(use.outcome)) {
+      latest.delete(agent)
+      if (Date.parse(record.time) <= Date.parse(use.time) + (use.durationMs ?? 0) + LATE_REPORT_MS) yield [use, record]
+    }
+  }
+}
+
+function byTime(a: TelemetryRecord, b: TelemetryRecord): number {
+  return compareText(a.time, b.time)
 }
 
 /** The agent's word stands for the outcome, unless it gave none or the person then corrected it. */

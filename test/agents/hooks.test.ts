@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs'
+import { symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import { withLock } from '../../src/system/lock.ts'
@@ -6,6 +6,7 @@ import { repoAt } from '../../src/system/repo.ts'
 import { sendHook } from '../support/agents.ts'
 import { DOCS, initialised, skillFiles, skillText } from '../support/project.ts'
 import { Sandbox } from '../support/sandbox.ts'
+import { ClaudeRun } from '../support/transcripts.ts'
 
 const write = (sandbox, path, fields = {}) =>
   sendHook(sandbox, 'claude', 'PreToolUse', { tool_name: 'Write', tool_input: { file_path: path }, ...fields })
@@ -20,11 +21,9 @@ const findings = (sandbox) =>
 /** A Claude Code transcript of one use of docs, where the client would keep it. */
 function transcript(sandbox) {
   const folder = join(sandbox.home, '.claude', 'projects', sandbox.root.replaceAll(/[^a-zA-Z0-9]/g, '-'))
-  const text = `Base directory for this skill: ${sandbox.path('.claude/skills/docs')}\n\nDo the work well.\n`
-  const message = { role: 'user', content: [{ type: 'text', text }] }
-  const line = { type: 'user', isMeta: true, uuid: 'a', sessionId: 'one', cwd: sandbox.root, message }
-  mkdirSync(folder, { recursive: true })
-  writeFileSync(join(folder, 'one.jsonl'), `${JSON.stringify({ ...line, timestamp: new Date().toISOString() })}\n`)
+  const run = new ClaudeRun(sandbox.root)
+  run.load(sandbox.path('.claude/skills/docs'), 'Do the work well.\n')
+  run.save(join(folder, 'one.jsonl'))
   return join(folder, 'one.jsonl')
 }
 
@@ -99,6 +98,24 @@ describe('hooks', () => {
     sendHook(sandbox, 'claude', 'SessionEnd', fields)
     sandbox.write({ '.craik/local/indexes': null }).ok('skills', 'ingest')
     expect(uses()).to.equal(1)
+  })
+
+  it("joins an agent's report in a later turn to the use that it is about, and only one", () => {
+    const sandbox = project.copy()
+    const run = new ClaudeRun(sandbox.root, Date.now() - 600_000)
+    const turn = (prompt, outcome?) => {
+      run.user(prompt)
+      if (outcome) sandbox.run(['skills', 'record', 'docs', '--outcome', outcome], { env: { CLAUDECODE: '1' } })
+      else if (prompt === 'Write') run.load(sandbox.path('.claude/skills/docs'), 'Do the work well.\n')
+      run.reply('Done.')
+      run.save(join(sandbox.home, 'run.jsonl'))
+      sendHook(sandbox, 'claude', 'Stop', { transcript_path: join(sandbox.home, 'run.jsonl') })
+      return sandbox.ok('skills', 'telemetry').items[0]
+    }
+    turn('Write')
+    expect(turn('Go on')).to.include({ invocations: 1, unknown: 1 })
+    expect(turn('Two links are dead', 'failed')).to.include({ invocations: 1, failed: 1, unknown: 0 })
+    expect(turn('Now another page', 'succeeded')).to.include({ invocations: 2, failed: 1, succeeded: 1 })
   })
 
   it('exits 0 with nothing for the agent on bad input, and repeats none of it', () => {
