@@ -7,6 +7,7 @@ const PROGRAMS: Record<string, string> = {
   launch: 'src/terminal/launch.ts',
   main: 'src/terminal/main.ts',
   hook: 'src/hooks/program.ts',
+  listener: 'src/hooks/listener-program.ts',
   keychain: 'src/identity/keychain-program.ts',
 }
 

@@ -2,6 +2,7 @@
 import type { Workspace } from '../governance/workspace.ts'
 import type { HookCall } from './call.ts'
 import { mayBeGuarded } from './guarded-paths.ts'
+import { LEARNING_HANDLERS } from './learning-handlers.ts'
 
 export interface Reaction {
   /** Refuses a tool call, and tells the agent why. */
@@ -27,6 +28,7 @@ export const HANDLERS: Handler[] = [
     wants: ({ writes }) => writes.some(mayBeGuarded),
     load: async () => (await import('./guard.ts')).guard,
   },
+  ...LEARNING_HANDLERS,
   {
     events: ['Stop', 'SubagentStop', 'SessionEnd'],
     load: async () => (await import('./observe.ts')).observe,

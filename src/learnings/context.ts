@@ -10,6 +10,7 @@ import { recordServed } from './served.ts'
 import { isProvisional, itemFor, shortlistOf } from './shortlist.ts'
 
 export const DEFAULT_BUDGET = 4000
+const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/
 
 export interface ContextRequest {
   /** Absolute, or from the root. Rules for other paths are left out. Without it, none is. */
@@ -58,7 +59,9 @@ export async function buildContext(team: Workspace, request: ContextRequest = {}
   })
   const withheld = [...checked].flatMap(([id, { damaged }]) => (damaged ? id : []))
   const ids = items.map(({ id }) => id)
-  recordServed(team.repo, ids, task)
+  // An agent's own session id needs no redactor, which takes longer to load than all of this takes to run.
+  const recorded = task && ids.length > 0 && !UUID.test(task) ? (await team.redactor()).text(task) : task
+  recordServed(team.repo, ids, recorded || undefined)
   return {
     text,
     items: items.map(({ id, line }) => ({ id, text: line.slice(2) })),

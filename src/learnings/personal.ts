@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
 import { Workspace } from '../governance/workspace.ts'
 import type { Redactor } from '../redaction/redactor.ts'
-import { mainCheckout, repoAt, type Repo } from '../system/repo.ts'
 import type { Policies } from '../trust/policies.ts'
+import { personalRepo } from './delivered.ts'
 
 /**
  * One user's own preferences: a second ledger, in the folder that git ignores. They are signed like any learning and
@@ -37,10 +36,6 @@ export class PersonalWorkspace extends Workspace {
   override redactor(): Promise<Redactor> {
     return this.#team.redactor()
   }
-}
-
-function personalRepo(repo: Repo): Repo {
-  return repoAt(join(mainCheckout(repo).local, 'personal'))
 }
 
 /** The team's workspace and, if this user has any preferences, their own. */

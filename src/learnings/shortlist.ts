@@ -2,9 +2,9 @@
 import type { Workspace } from '../governance/workspace.ts'
 import { openIndex, saveCache } from '../system/local-store.ts'
 import { itemOf, precedenceOf, type Item } from './block.ts'
+import { basisOf } from './delivered.ts'
 import type { Learning } from './learning.ts'
 import { PersonalWorkspace } from './personal.ts'
-import { learningsStamp } from './stamp.ts'
 
 /** Pending learnings that the policy lets be served. An unreviewed edit never displaces what was signed. */
 export function isProvisional(workspace: Workspace, { status, kind }: Learning): boolean {
@@ -18,9 +18,8 @@ export function itemFor(workspace: Workspace, learning: Learning): Item {
 
 /** All that could be served, or should be reported as damaged, best first: signed before unreviewed, then by heading, evidence and age. */
 export async function shortlistOf(workspace: Workspace): Promise<Item[]> {
-  const stamp = learningsStamp(workspace.repo)
-  // Learnings expire by the day.
-  const basis = [stamp, workspace.policy.id, new Date().toISOString().slice(0, 10)].join()
+  const stamp = basisOf(workspace.repo)
+  const basis = stamp + workspace.policy.id
   const cache = await openIndex(workspace.repo, 'learnings-shortlist-1', { basis: '', items: [] as Item[] })
   if (stamp && cache.data.basis === basis) return cache.data.items
 

@@ -1,0 +1,36 @@
+// This loads on every tool call, like handlers.ts.
+import { mayTeach } from '../learnings/cue.ts'
+import { deliveredTo, hasLearnings, mayHaveChanged, mayHavePathRule } from '../learnings/delivered.ts'
+import type { HookCall } from './call.ts'
+import type { Handler } from './handlers.ts'
+
+export function sessionOf({ payload: { session_id, agent_id } }: HookCall): string {
+  return [session_id, agent_id].join()
+}
+
+/** A subagent has no start of its own, so it gets the general rules at its first tool call. */
+function wantsGeneral(call: HookCall): boolean {
+  const { repo, event, payload } = call
+  if (event === 'PreToolUse')
+    return Boolean(payload.agent_id) && hasLearnings(repo) && !deliveredTo(repo, sessionOf(call))
+  return hasLearnings(repo) && (event === 'SessionStart' || mayHaveChanged(repo, sessionOf(call)))
+}
+
+export const LEARNING_HANDLERS: Handler[] = [
+  {
+    events: ['SessionStart', 'UserPromptSubmit', 'PreToolUse'],
+    wants: wantsGeneral,
+    load: async () => (await import('./learnings.ts')).giveGeneralRules,
+  },
+  {
+    events: ['PreToolUse'],
+    wants: (call) =>
+      hasLearnings(call.repo) && mayHavePathRule(call.repo, sessionOf(call), [...call.writes, ...call.reads]),
+    load: async () => (await import('./learnings.ts')).givePathRules,
+  },
+  {
+    events: ['UserPromptSubmit'],
+    wants: ({ payload: { prompt, agent_id } }) => !agent_id && typeof prompt === 'string' && mayTeach(prompt),
+    load: async () => (await import('./listen.ts')).listen,
+  },
+]

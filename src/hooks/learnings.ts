@@ -1,0 +1,18 @@
+import { deliverForPaths, deliverGeneral, type Listener } from '../learnings/deliver.ts'
+import type { HookCall } from './call.ts'
+import type { Handle } from './handlers.ts'
+import { sessionOf } from './learning-handlers.ts'
+
+/** Telemetry names a task by its session too, so a trajectory finds both. */
+function listenerOf(call: HookCall): Listener {
+  return { session: sessionOf(call), task: call.payload.session_id }
+}
+
+export const giveGeneralRules: Handle = async (workspace, call) => {
+  const afresh = call.event === 'SessionStart' && call.payload.source !== 'resume'
+  return { context: await deliverGeneral(workspace, listenerOf(call), afresh) }
+}
+
+export const givePathRules: Handle = async (workspace, call) => ({
+  context: await deliverForPaths(workspace, listenerOf(call), [...call.writes, ...call.reads]),
+})

@@ -1,0 +1,69 @@
+import * as v from 'valibot'
+import { giveFeedback, rejected } from '../learnings/change.ts'
+import { buildContext } from '../learnings/context.ts'
+import type { Learning } from '../learnings/learning.ts'
+import { teach, type Taught } from '../learnings/teach.ts'
+import { CraikError } from '../system/errors.ts'
+import { defineTool } from './tool.ts'
+
+const VERDICTS = { right: 'correct', wrong: 'incorrect', never: 'ignore' } as const
+const text = (description: string): v.GenericSchema<string> => v.pipe(v.string(), v.description(description))
+const pathPattern = v.optional(text("A glob from the repository's root, if it applies only to some files"))
+
+function standing(learning: Learning | Taught): object {
+  if ('outcome' in learning && learning.outcome === 'refused') throw rejected(learning)
+  const { id, status, pending, evidenceCount } = learning
+  const next = pending ? 'Tell the user that it waits in `craik review`.' : null
+  return { id, status, pending: pending?.change ?? null, evidenceCount, next }
+}
+
+export const getContext = defineTool({
+  name: 'get_context',
+  description: "Get the team's approved rules, suppressions and memory. Call it before you write or review code.",
+  effect: 'reads',
+  input: v.strictObject({
+    paths: v.optional(v.array(text("A file that you will work on, from the repository's root"))),
+    query: v.optional(text('What the work is about')),
+    budget: v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.description('The most characters to return'))),
+    task: v.optional(text("The task's id")),
+  }),
+  async run(workspace, input) {
+    const { items, text: context, leftOut } = await buildContext(workspace, input)
+    return { context, ids: items.map(({ id }) => id), leftOut }
+  },
+})
+
+export const teachRule = defineTool({
+  name: 'teach',
+  description:
+    'Propose a standing rule that the user stated, not a one-off instruction. It has no force until a person approves.',
+  effect: 'adds',
+  input: v.strictObject({
+    description: text('The rule, in at most 500 characters'),
+    pathPattern,
+    category: v.optional(v.string()),
+    evidence: v.optional(v.array(text('A URL, or a note of what you saw'))),
+  }),
+  run: async (workspace, input) => standing(await teach(workspace, { ...input, source: 'mcp' })),
+})
+
+export const findingFeedback = defineTool({
+  name: 'give_feedback',
+  description:
+    "Record the user's verdict on a finding: right, wrong, or never flag this. It has no force until a person approves.",
+  effect: 'adds',
+  input: v.strictObject({
+    verdict: v.picklist(['right', 'wrong', 'never']),
+    finding: text('What was flagged, in general words, in at most 500 characters'),
+    learning: v.optional(text('The id of the learning that led to the finding, if one did')),
+    pathPattern,
+  }),
+  async run(workspace, { verdict, finding, learning, pathPattern: path }) {
+    const feedbackType = VERDICTS[verdict]
+    if (!learning)
+      return standing(await teach(workspace, { description: finding, feedbackType, pathPattern: path, source: 'mcp' }))
+    if (path)
+      throw new CraikError('usage', 'Feedback on a learning is about all of it.', 'give either learning or pathPattern')
+    return standing(await giveFeedback(workspace, learning, feedbackType, finding))
+  },
+})
