@@ -9,12 +9,13 @@ import { stageReplay } from '../src/skills/evaluate.ts'
 import { promote } from '../src/skills/promote.ts'
 import { proposeSkill } from '../src/skills/propose.ts'
 import { CRAIK } from './harness.ts'
+import { addLearnings } from './learnings.ts'
 import { recordFiles } from './records.ts'
 import { SIZES, type Size } from './sizes.ts'
 import { skillText, writeSkills } from './skills.ts'
 
 const [size, keyFile] = process.argv.slice(2) as [Size, string]
-const { skills, rounds, telemetry } = SIZES[size]
+const { skills, rounds, telemetry, learnings } = SIZES[size]
 const run = ([program = '', ...args]: string[], input = ''): void =>
   void execFileSync(program, args, { input, stdio: 'pipe' })
 
@@ -40,6 +41,8 @@ for (let index = 0; index < skills; index++) {
 
 for (const lines of recordFiles(telemetry, skills, rounds + 1))
   run([...CRAIK, 'skills', 'record', '--file', '-'], lines)
+
+await addLearnings(key, learnings, 10)
 
 run(['git', 'add', '-A'])
 run(['git', 'commit', '-q', '-m', 'A project to measure'])

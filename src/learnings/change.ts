@@ -26,7 +26,7 @@ export function editLearning(workspace: Workspace, typed: string, { evidence = [
     const category = before.category === categoryOf(before.description) ? undefined : before.category
     const given = Object.fromEntries(Object.entries(edit).filter(([, value]) => value !== undefined))
     const after = await lessonFrom(workspace, { ...before, category, ...given })
-    requireFits(workspace, learning, after)
+    refuseIfRejected(workspace, learning, after)
     const cited = await stageEvidence(workspace, subject, evidence)
     const isSettled =
       ['active', 'pending', 'expired'].includes(learning.status) && learning.pending?.change !== 'delete'
@@ -71,14 +71,9 @@ export function rejected({ id, description }: Learning): CraikError {
   return new CraikError('denied', message, `craik learnings show ${id}`)
 }
 
-function requireFits(workspace: Workspace, learning: Learning, after: Lesson): void {
+function refuseIfRejected(workspace: Workspace, learning: Learning, after: Lesson): void {
   const digest = hashOf(after)
   const { proposals } = workspace.ledger.record(subjectOf(learning.id))
   if (proposals.some((each) => each.digest === digest && stateOf(workspace, each) === 'rejected'))
     throw new CraikError('denied', 'That change was rejected before.', `craik learnings show ${learning.id}`)
-  if (
-    after.kind === 'expert' &&
-    (after.feedbackType !== 'correct' || after.pathPattern || after.pattern || after.expires)
-  )
-    throw new CraikError('usage', 'An expert rule is only a line of text.', `craik learnings delete ${learning.id}`)
 }

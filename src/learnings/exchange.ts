@@ -45,9 +45,9 @@ export async function exportLearnings(workspace: Workspace): Promise<Export> {
 
 /** Reads an export, `expert_rules` in YAML, or memory in Markdown. */
 export async function importLearnings(workspace: Workspace, path: string): Promise<Intake> {
-  const text = readInputFile(path)
   if (resolve(path) === join(workspace.repo.root, RULES_FILE))
     return { items: await proposeRulesFile(workspace), skipped: [] }
+  const text = readInputFile(path)
   const evidence = `Imported from ${basename(path)}`
   const extension = extname(path).toLowerCase()
   if (extension === '.md') {

@@ -19,7 +19,7 @@ const Line = v.pipe(
   v.check((text) => !text.includes('\n') && hiddenCharacters(text).length === 0),
 )
 
-export const LessonSchema = v.object({
+const Fields = v.object({
   kind: v.picklist(LESSON_KINDS),
   description: Line,
   /** `correct` is a rule to follow. The other two are findings that must not be raised again. */
@@ -34,6 +34,19 @@ export const LessonSchema = v.object({
   /** Of memory: the minute of the run that it came from, and what it tells of that run. */
   section: v.optional(v.object({ date: v.pipe(v.string(), v.isoDateTime()), topic: v.picklist(TOPICS) })),
 })
+
+export const LessonSchema = v.pipe(
+  Fields,
+  v.check(
+    ({ kind, section }) => (kind === 'memory') === (section !== undefined),
+    'Memory, and only memory, has a section',
+  ),
+  v.check(
+    ({ kind, feedbackType, pattern, pathPattern, expires }) =>
+      kind !== 'expert' || (feedbackType === 'correct' && !pattern && !pathPattern && !expires),
+    'An expert rule is a line of a file, with no path, pattern, expiry or other feedback type',
+  ),
+)
 export type Lesson = v.InferOutput<typeof LessonSchema>
 
 export function characters(text: string): number {

@@ -4,7 +4,7 @@ import { isSuppression, type Lesson } from './lesson.ts'
 import { literalStart } from './path-pattern.ts'
 
 const FILLER = new Set(
-  `a all always an and any are as at be by can code do does each ever every for from here i in is it its just make must
+  `a all always an and are at be by can code do does each ever every for from here i in is it its just make must
   need of on our please prefer project remember repo repository should so sure that the their there these this us use
   used uses using via we when with you your`.split(/\s+/),
 )
@@ -20,12 +20,15 @@ export interface Terms {
   /** Each stem, with `!` before it if it is negated and `>` if it follows a word of order. */
   marked: Set<string>
   stems: Set<string>
+  /** The sentence with a blank for each stem. Two that differ only in which stem fills which blank are not the same. */
+  frame: string
 }
 
 export function termsOf(text: string): Terms {
-  const terms: Terms = { marked: new Set(), stems: new Set() }
+  const terms: Terms = { marked: new Set(), stems: new Set(), frame: '' }
   let mark = ''
   for (const word of text.toLowerCase().replaceAll(/['’]/g, '').match(WORD) ?? []) {
+    terms.frame += FILLER.has(word) ? word : '_'
     if (',;.:'.includes(word)) mark = ''
     else if (NEGATION.test(word)) mark = '!'
     else if (!FILLER.has(word) && word !== 'than') {
@@ -41,7 +44,7 @@ export function termsOf(text: string): Terms {
   }
   if (terms.stems.size > 0) return terms
   const whole = new Set([text.toLowerCase()])
-  return { marked: whole, stems: whole }
+  return { marked: whole, stems: whole, frame: '' }
 }
 
 interface Known<T> extends Terms {
@@ -104,6 +107,7 @@ function isSameCase(a: Lesson, b: Lesson): boolean {
 export function saysTheSame(a: Terms, b: Terms): boolean {
   const [fewer, more] = a.marked.size <= b.marked.size ? [a.marked, b.marked] : [b.marked, a.marked]
   const extra = [...more].filter((term) => !fewer.has(term))
+  if (a.frame === b.frame && [...a.stems].join() !== [...b.stems].join()) return false
   const isSubset = more.size - extra.length === fewer.size
   return isSubset && fewer.size >= more.size * SAME_SHARE && !extra.some((term) => /^!|\d/.test(term))
 }

@@ -7,7 +7,7 @@ import picomatch from 'picomatch'
 export function patternRegex(pattern: string): RegExp {
   // Routes such as app/(shop)/[id] have brackets in their names.
   const glob = pattern.replace(/\/+$/, '').replaceAll(/[()|+"]/g, String.raw`\$&`)
-  const anchored = pattern.includes('/') ? glob : `**/${glob}`
+  const anchored = pattern.includes('/') && glob ? glob : `**/${glob}`
   const options = { dot: true, noextglob: true, nonegate: true, windows: false }
   const sources = [anchored, `${anchored}/**`].map((each) => picomatch.makeRe(each, options).source)
   return new RegExp(sources.join('|'), 'i')

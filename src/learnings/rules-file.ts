@@ -2,11 +2,11 @@
 // way to write and read them: what is served is what was signed.
 import { join } from 'node:path'
 import * as v from 'valibot'
-import { isScalar, isSeq, parseDocument, type Document } from 'yaml'
+import { isScalar, isSeq, parse, parseDocument, type Document } from 'yaml'
 import type { Workspace } from '../governance/workspace.ts'
 import { writeDurably } from '../system/durable.ts'
-import { CraikError, unlessMissing } from '../system/errors.ts'
-import { LIMITS, readWithin } from '../system/limits.ts'
+import { CraikError, messageOf, unlessMissing } from '../system/errors.ts'
+import { formatBytes, LIMITS, readWithin } from '../system/limits.ts'
 import { decode } from '../system/text.ts'
 import { RULES_FILE } from './files.ts'
 import { lessonFrom, squeezed } from './wording.ts'
@@ -17,12 +17,19 @@ const RulesSchema = v.nullish(v.object({ [KEY]: v.nullish(v.array(v.nullable(v.s
 
 /** The `expert_rules` of a YAML text, whatever other keys it has. */
 export function expertRulesIn(text: string, label: string): string[] {
-  const document = parseDocument(text)
-  const parsed = document.errors.length === 0 ? v.safeParse(RulesSchema, document.toJS()) : undefined
-  if (parsed?.success) return (parsed.output?.[KEY] ?? []).map((rule) => squeezed(rule ?? '')).filter(Boolean)
-  const why =
-    document.errors[0]?.message.split('\n')[0] ?? `${KEY} must be a list of texts (quote any that has a colon)`
-  throw new CraikError('bad-input', `${label} cannot be read: ${why}`, `correct ${label}`)
+  try {
+    if (Buffer.byteLength(text) > LIMITS.rulesFileBytes)
+      throw new Error(`it is over the limit of ${formatBytes(LIMITS.rulesFileBytes)}`)
+    const parsed = v.safeParse(RulesSchema, parse(text, { logLevel: 'error' }))
+    if (!parsed.success) throw new Error(`${KEY} must be a list of texts (quote any that has a colon)`)
+    return (parsed.output?.[KEY] ?? []).map((rule) => squeezed(rule ?? '')).filter(Boolean)
+  } catch (error) {
+    throw new CraikError(
+      'bad-input',
+      `${label} cannot be read: ${messageOf(error).split(/:?\n/)[0]}.`,
+      `correct ${label}`,
+    )
+  }
 }
 
 function fileText({ repo }: Workspace): string {

@@ -45,7 +45,7 @@ function checked(workspace: Workspace, redactor: Redactor, given: Wording): Less
   })
   if (parsed.success) return parsed.output
   const [issue] = parsed.issues
-  throw new CraikError('bad-input', `The ${v.getDotPath(issue)} is not valid. ${issue.message}.`, AGAIN)
+  throw new CraikError('bad-input', `The ${v.getDotPath(issue) ?? 'learning'} is not valid. ${issue.message}.`, AGAIN)
 }
 
 export function squeezed(text: string): string {

@@ -52,6 +52,19 @@ export const PAST_LIMITS: Record<string, PastLimit> = {
     files: () => ({ '.craik/policy.yml': `a0: &a0 x\n${aliases}` }),
     message: /alias/,
   },
+  'a learning': { args: ['learn', 'a '.repeat(LIMITS.learningCharacters)], message: /limit of 500/ },
+  'wildcards in a path pattern': { args: ['learn', 'Be kind', '--path', '*a'.repeat(50)], message: /limit of 8/ },
+  'an import': { args: ['learnings', 'import', 'a.json'], files: () => ({ 'a.json': GB }), message: /limit of 16 MB/ },
+  'the rules file': {
+    args: ['learnings', 'import', '.craik/rules.yml'],
+    files: () => ({ '.craik/rules.yml': GB }),
+    message: /limit of 256 kB/,
+  },
+  'aliases in the rules file': {
+    args: ['learnings', 'import', '.craik/rules.yml'],
+    files: () => ({ '.craik/rules.yml': `a0: &a0 x\n${aliases}` }),
+    message: /alias/,
+  },
   'a title': {
     args: [...propose, '--title', 'a'.repeat(LIMITS.textCharacters + 1)],
     files: edit,

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto'
 import { skillText } from '../support/project.ts'
 import { keyOf } from '../support/sandbox.ts'
+import { PLANTED } from './marks.ts'
 
 /** Arguments and flags by their names in the manifest. `true` is a switch. */
 export type Call = Record<string, string | true>
@@ -21,6 +22,8 @@ export const DRAFT = skillText('docs', 'Start the page with a heading.')
 const key = keyOf('alice').file
 const editPolicy = (sandbox) =>
   sandbox.write({ '.craik/policy.yml': `${sandbox.read('.craik/policy.yml')}\nredact: [ACME-1]\n` })
+const taught = (sandbox) => sandbox.ok('learn', 'Use tabs', '--key', key)
+const summarised = (sandbox) => sandbox.write({ '../summary.md': `### What Worked\n- ${PLANTED[0]}` })
 
 export const ENTRIES: Record<string, Entry> = {
   approve: { calls: [{ proposal: 'docs' }] },
@@ -37,6 +40,16 @@ export const ENTRIES: Record<string, Entry> = {
   },
   init: { calls: [{ operator: 'alice', key }], before: (sandbox) => sandbox.write({ '.craik': null }) },
   key: { calls: [{ key: '../another-key' }] },
+  learn: { calls: [{ description: 'Use tabs' }] },
+  ignore: { calls: [{ description: 'Long lines' }] },
+  context: { calls: [{}], before: taught },
+  'learnings delete': { calls: [{ learning: 'learning' }], before: taught },
+  'learnings edit': { calls: [{ learning: 'learning', category: 'style' }], before: taught },
+  'learnings feedback': { calls: [{ learning: 'learning', type: 'ignore' }], before: taught },
+  'learnings import': { calls: [{ file: '../summary.md' }], before: summarised },
+  'learnings init-config': { calls: [{}], before: taught },
+  'learnings show': { calls: [{ learning: 'learning' }], before: taught },
+  'memory distill': { calls: [{ from: '../summary.md' }], before: summarised },
   'policy apply': { calls: [{}], before: editPolicy },
   'policy recover': { calls: [{}], before: editPolicy },
   purge: { calls: [{ target: createHash('sha256').update(DRAFT).digest('hex'), reason: 'A leak' }] },
