@@ -57,11 +57,22 @@ function obstacleOf(workspace: Workspace, proposal: Proposal, live: Snapshot[]):
     const next = `craik review   (or set the edit aside: craik skills restore ${nameOf(proposal.subject)})`
     return { reason: `${stranger.manifest.folder} is neither the base nor the candidate`, next }
   }
+  const target = storedManifest(ledger, proposal)
+  // No diff showed these files going, and anyone can write a proposal that names their folder.
+  if (
+    live.some(
+      ({ digest, files, manifest }) => digest === null && files.length > 0 && manifest.folder === target?.folder,
+    )
+  )
+    return {
+      reason: `${target?.folder} holds files that belong to no skill`,
+      next: `move ${target?.folder} away, or reject the proposal`,
+    }
   return obstacleTo(
     repo,
     stepsBetween(
       live.map(({ manifest }) => manifest),
-      storedManifest(ledger, proposal),
+      target,
     ),
   )
 }
