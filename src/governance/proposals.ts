@@ -4,7 +4,7 @@ import { POLICY } from '../ledger/subjects.ts'
 import { requireShort } from '../system/limits.ts'
 import { attribute, decisionFor, people, reviewsOf, standingRejections, type Signed } from '../trust/approvals.ts'
 import { headIds, isCurrent, versionOf } from '../trust/chain.ts'
-import { shortfall, tallyPolicy } from '../trust/policies.ts'
+import { rejectionPolicy, shortfall, tallyPolicy } from '../trust/policies.ts'
 import { verifyReview } from '../trust/sources.ts'
 import { quorumFault, standingOf } from '../trust/standing.ts'
 import { lapseTime } from './lapse.ts'
@@ -49,7 +49,12 @@ export function ledgerIdFor(workspace: Workspace, { subject, parents }: Proposal
 
 export function rejectionsOf(workspace: Workspace, proposal: Proposal): Signed[] {
   const { ledger, policies, sources } = workspace
-  return standingRejections(ledger.record(proposal.subject), proposal, (id) => policies.byId.get(id ?? ''), sources)
+  return standingRejections(
+    ledger.record(proposal.subject),
+    proposal,
+    (id) => rejectionPolicy(policies, proposal, id),
+    sources,
+  )
 }
 
 /** Why a review's signature counts for nobody. */

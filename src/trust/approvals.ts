@@ -92,7 +92,7 @@ export function bindingFault(
   return passes(replay) ? undefined : `the replay that it names was ${replay.status}`
 }
 
-/** Rejections that their own signer has not withdrawn. Each is judged by the policy that it was given under. */
+/** Rejections that their own signer has not withdrawn. Each is judged by the policy that `settingsOf` gives. */
 export function standingRejections(
   record: SubjectRecord,
   proposal: Proposal,

@@ -87,3 +87,9 @@ export function descends(policies: Policies, later: string | null, earlier: stri
   if (later === earlier) return true
   return [...lineage(policies.versions.filter(({ id }) => id === later))].some(({ id }) => id === earlier)
 }
+
+/** A rejection's own policy, unless that is older than the proposal's: a leaver cannot block what came after them. */
+export function rejectionPolicy(policies: Policies, proposal: Proposal, named: string | null): Settings | undefined {
+  if (!policies.byId.has(named ?? '')) return undefined
+  return policies.byId.get((descends(policies, proposal.policy, named) ? proposal.policy : named) ?? '')
+}

@@ -11,7 +11,7 @@ import {
   standingRejections,
   type Signed,
 } from './approvals.ts'
-import type { Policies } from './policies.ts'
+import { rejectionPolicy, type Policies } from './policies.ts'
 import { quorumFor, type Policy } from './policy.ts'
 import type { Sources } from './sources.ts'
 
@@ -70,7 +70,7 @@ export function standingOf({ record, proposal, policies, policy, sources }: Case
     const open = risks.filter((id) => !review.risks.includes(id))
     return open.length > 0 ? `it does not accept ${open.join(', ')}` : undefined
   })
-  const rejections = standingRejections(record, proposal, (id) => policies.byId.get(id ?? ''), sources)
+  const rejections = standingRejections(record, proposal, (id) => rejectionPolicy(policies, proposal, id), sources)
   return { needed, rejections, enrolled, underPolicy, bound, accepting, approvers: people(accepting.passed) }
 }
 
