@@ -2,6 +2,7 @@ import { Hono, type Context } from 'hono'
 import { CraikError } from '../system/errors.ts'
 import { groupBy } from '../system/group.ts'
 import { browserHeaders, jsonBody, ownOriginOnly, requireToken, requireWriter, type ServerEnv } from './guards.ts'
+import { answerText } from './json.ts'
 import { openApiDocument } from './openapi.ts'
 import { readPages } from './pages.ts'
 import { rateLimit } from './rate.ts'
@@ -28,7 +29,8 @@ export function createApp(repositories: Repositories, browserSecret: string): Ho
       if (!route.free) count(caller.id)
       if (method !== 'GET') requireWriter(caller)
       const input = readInput(route.input, method === 'POST' ? await jsonBody(context) : queryOf(context))
-      return context.json((await route.answer(input, { repositories, actor: caller.actor })) as object)
+      const answer = await route.answer(input, { repositories, actor: caller.actor })
+      return context.body(answerText(answer as object), 200, { 'Content-Type': 'application/json' })
     })
   }
   return app.notFound(({ req }) => errorResponse(noRoute(req.path)))

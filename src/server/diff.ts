@@ -1,6 +1,8 @@
 import { structuredPatch } from 'diff'
 import * as v from 'valibot'
 import type { FileChange } from '../governance/rules.ts'
+import { LIMITS } from '../system/limits.ts'
+import { plural } from '../system/text.ts'
 import { linesOf, readChange } from '../terminal/diff-view.ts'
 import { described } from './route.ts'
 
@@ -17,18 +19,27 @@ export const FileDiffSchema = v.object({
 })
 export type FileDiff = v.InferOutput<typeof FileDiffSchema>
 
-export function fileDiff(change: FileChange): FileDiff {
-  const { old, now, remarks } = readChange(change)
-  const hunks = structuredPatch('', '', old, now, '', '', { context: 3, timeout: 1000 })?.hunks ?? [
-    { oldStart: 1, newStart: 1, lines: [...signed('-', old), ...signed('+', now)] },
-  ]
-  return {
-    path: change.path,
-    remarks,
-    hunks: hunks.map(({ oldStart, newStart, lines }) => {
-      return { oldStart, newStart, lines: lines.filter((line) => !line.startsWith('\\')) }
-    }),
-  }
+/** A page cannot hold a diff of any size, so past the limit it says how much is left out. */
+export function fileDiffs(changes: FileChange[]): FileDiff[] {
+  let room: number = LIMITS.diffLines
+  return changes.map((change) => {
+    const { old, now, remarks } = readChange(change)
+    let leftOut = 0
+    const hunks = hunksOf(old, now).flatMap(({ oldStart, newStart, lines: marked }) => {
+      const all = marked.filter((line) => !line.startsWith('\\'))
+      const lines = all.slice(0, room)
+      room -= lines.length
+      leftOut += all.length - lines.length
+      return lines.length > 0 ? { oldStart, newStart, lines } : []
+    })
+    const cut = leftOut > 0 && `${plural(leftOut, 'line')} left out here, which craik review shows`
+    return { path: change.path, remarks: [remarks, cut].filter(Boolean).join('; '), hunks }
+  })
+}
+
+function hunksOf(old: string, now: string): FileDiff['hunks'] {
+  const patch = old && now ? structuredPatch('', '', old, now, '', '', { context: 3, timeout: 1000 }) : undefined
+  return patch?.hunks ?? [{ oldStart: 1, newStart: 1, lines: [...signed('-', old), ...signed('+', now)] }]
 }
 
 function signed(sign: string, text: string): string[] {

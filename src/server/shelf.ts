@@ -12,6 +12,9 @@ const LOOK_EVERY_MS = 5
 /** For what no stamp shows: a lapse, an expiry, a receipt edited in place. */
 const READ_EVERY_MS = 30_000
 
+/** Repositories are read one after another, so that memory holds the receipts of only one. */
+let lastRead: Promise<unknown> = Promise.resolve()
+
 export type Listed = Learning & { repoId: string }
 
 /** One repository's learnings, newest first. The list is the same object for as long as it is current. */
@@ -39,8 +42,10 @@ export class Shelf {
   }
 
   async #read(): Promise<Listed[]> {
+    const read = lastRead.then(() => listLearnings(new Workspace(this.#repo)))
+    lastRead = read.catch(() => undefined)
     try {
-      return (await listLearnings(new Workspace(this.#repo))).map((each) => ({ repoId: this.#repoId, ...each }))
+      return (await read).map((each) => ({ repoId: this.#repoId, ...each }))
     } catch (error) {
       this.forget()
       throw error instanceof CraikError ? error.about(this.#repoId) : error

@@ -44,6 +44,7 @@ export const LIMITS = {
   requestBytes: MB / 16,
   requestsAMinute: 1200,
   pageSize: 1000,
+  diffLines: 5000,
 } as const
 
 export function formatBytes(bytes: number): string {

@@ -176,6 +176,15 @@ describe('the REST API, on skills', () => {
     )
   })
 
+  it('says what a diff leaves out, of a binary file and past the limit', async () => {
+    const folder = '.claude/skills/release-notes'
+    book.write({ [`${folder}/a.png`]: Buffer.from([0, 255]), [`${folder}/b.txt`]: 'line\n'.repeat(5003) })
+    const { files } = await get('/api/proposal', `&id=${proposed(book, 'release-notes')}`)
+    expect(files[0]).to.deep.include({ remarks: 'new, binary, 1 kB', hunks: [] })
+    expect(files[1].remarks).to.contain('3 lines left out')
+    expect(files[1].hunks[0].lines).to.have.length(5000)
+  })
+
   it('gives history, denials included, as the CLI does', async () => {
     expect(book.run(['skills', 'promote', id, '--apply']).code).to.equal(1)
     const history = await get('/api/history', '&skill=docs')

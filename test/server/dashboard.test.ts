@@ -148,7 +148,10 @@ describe('the dashboard, in Chromium', () => {
     await expectAccessible(page)
     await press('7 days')
     await see('Uses in 7 days5')
+    await page.getByRole('searchbox').fill('STRAN')
+    await page.getByRole('link', { name: 'release-notes' }).waitFor({ state: 'detached' })
     await press('stranger', 'link')
+    await page.getByRole('searchbox').clear()
     await see('Nobody has approved this skill')
     await press('docs', 'link')
   })
@@ -170,6 +173,16 @@ describe('the dashboard, in Chromium', () => {
     await press('acme/handbook', 'link')
     await press('rollback, version 3', 'link')
     await see('docs@2 → docs@3')
+  })
+
+  it('gives the rollback command for a version that has regressed', async () => {
+    const use = (version, outcome) => `${JSON.stringify({ skill: 'docs', version, outcome })}\n`
+    book.run(['skills', 'record', '--file', '-'], {
+      input: use(2, 'succeeded').repeat(100) + use(3, 'failed').repeat(50),
+    })
+    await press('Skills', 'link')
+    await see('craik skills rollback', page.getByRole('alert'))
+    await expectAccessible(page)
   })
 
   it('says so when the server has stopped', async () => {

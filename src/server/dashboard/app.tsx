@@ -22,6 +22,7 @@ export function App(): VNode {
   const repositories = useAnswer('GET /api/repositories', {})
   const current = PAGES.find(({ page }) => page === place.page) ?? PAGES[0]!
   useEffect(() => void (document.title = `${current.title} · craik`), [current])
+  useEffect(() => scrollTo(0, 0), [current, place.proposal, place.at])
   if (repositories.failure?.code === 'no-session') return <SignedOut />
   return (
     <div class="shell">

@@ -13,7 +13,7 @@ import { listProposals } from '../../skills/proposal-list.ts'
 import { compareText } from '../../system/text.ts'
 import { needsReplay } from '../../trust/approvals.ts'
 import type { Gate } from '../../trust/gates.ts'
-import { fileDiff, FileDiffSchema } from '../diff.ts'
+import { fileDiffs, FileDiffSchema } from '../diff.ts'
 import { defineRoute, described, listOf, RepoId } from '../route.ts'
 
 const Status = v.picklist(['pending', 'approved', 'applied', 'rejected', 'superseded', 'stale', 'lapsed'])
@@ -92,7 +92,7 @@ export const proposal = defineRoute({
       evidence,
       risks,
       notes,
-      files: changes.map(fileDiff),
+      files: fileDiffs(changes),
       replay: replay ? replayOf(workspace, replay) : null,
       gates: state === 'applied' ? [] : await gatesOf(workspace, found),
     }

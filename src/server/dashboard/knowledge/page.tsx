@@ -30,7 +30,7 @@ function Summary({ overview }: { overview: Overview }): VNode {
     Learnings: number(total),
     [`New in ${period}`]: number(added),
     'Pending a signature': number(pending),
-    [`Categories in ${period}`]: number(categories.length),
+    Categories: number(categories.length),
   }
   return (
     <>

@@ -1,16 +1,13 @@
 import type { VNode } from 'preact'
-import { plural } from '../../../system/text.ts'
 import { useAnswer } from '../api.ts'
-import { number, percent } from '../format.ts'
 import { Wrench } from '../icons.ts'
-import { Badge } from '../parts/badge.tsx'
 import { chosenRepository, PeriodFilter, RepositoryFilter, type PageProps } from '../parts/filters.tsx'
 import { PageHead } from '../parts/frame.tsx'
 import { Empty, Ready } from '../parts/states.tsx'
-import { linkTo, type Place } from '../place.ts'
+import type { Place } from '../place.ts'
+import { SkillList } from './list.tsx'
 import { ProposalView } from './proposal.tsx'
-import { SkillView, type Skill } from './skill.tsx'
-import { successOf, usesOf } from './use-chart.tsx'
+import { SkillView } from './skill.tsx'
 
 export function SkillsPage(props: PageProps): VNode {
   const { place } = props
@@ -34,11 +31,7 @@ function Skills({ place, repoId }: { place: Place; repoId: string }): VNode {
         const chosen = items.find(({ skill }) => skill === place.skill) ?? items[0]
         return chosen ? (
           <div class="skills">
-            <nav class="card skill-list" aria-label="Skills">
-              {items.map((skill) => (
-                <SkillLink key={skill.skill} skill={skill} place={place} current={skill === chosen} />
-              ))}
-            </nav>
+            <SkillList skills={items} chosen={chosen} place={place} />
             <SkillView key={chosen.skill} skill={chosen} repoId={repoId} place={{ ...place, skill: chosen.skill }} />
           </div>
         ) : (
@@ -50,23 +43,5 @@ function Skills({ place, repoId }: { place: Place; repoId: string }): VNode {
         )
       }}
     </Ready>
-  )
-}
-
-function SkillLink({ skill, place, current }: { skill: Skill; place: Place; current: boolean }): VNode {
-  const [uses, success] = [usesOf(skill), successOf(skill)]
-  return (
-    <a href={linkTo({ ...place, skill: skill.skill })} aria-current={current}>
-      <strong>{skill.skill}</strong>
-      <span class="muted">
-        {uses === 0 ? 'not used yet' : `${number(uses)} ${uses === 1 ? 'use' : 'uses'} in all`}
-        {success !== null && ` · ${percent(success)} succeed`}
-      </span>
-      <span class="tags">
-        {skill.status !== 'approved' && <Badge status={skill.status} />}
-        {skill.rollback && <Badge status="regressed" />}
-        {skill.openProposals > 0 && <Badge status="pending" label={plural(skill.openProposals, 'proposal')} />}
-      </span>
-    </a>
   )
 }

@@ -17,10 +17,11 @@ type Day = Output<'GET /api/telemetry'>['items'][number]
 interface Mark {
   at: number
   rollback: boolean
-  label: string
+  version: number
 }
 
 const LABEL_ROOM = 22
+const ROOM_FOR_WORDS = 140
 
 export function usesOf(counts: Counts): number {
   return judged(counts) + counts.unknown
@@ -39,7 +40,7 @@ export function UseChart({ skill, days, events }: { skill: string; days: Day[]; 
     Failed: number(sum.failed),
     'Outcome unknown': number(sum.unknown),
   }
-  const told = marks.map(({ at, label }) => `${label} on ${shortDay(days[at]!.day)}`)
+  const told = marks.map((mark) => `${labelOf(mark)} on ${shortDay(days[mark.at]!.day)}`)
   return (
     <>
       <Figures figures={figures} />
@@ -61,8 +62,12 @@ function marksOf(days: Day[], events: SkillEvent[]): Mark[] {
     const at = days.findIndex(({ day }) => time.startsWith(day))
     const rollback = action === 'rollback'
     if (at < 0 || !version || (!rollback && action !== 'promotion')) return []
-    return { at, rollback, label: `v${version} ${rollback ? 'rollback' : 'promoted'}` }
+    return { at, rollback, version }
   })
+}
+
+function labelOf({ version, rollback }: Mark): string {
+  return `v${version} ${rollback ? 'rollback' : 'promoted'}`
 }
 
 function Legend(): VNode {
@@ -144,10 +149,11 @@ function markPlugin(marks: Mark[]): Plugin<'bar' | 'line'> {
       pen.save()
       pen.font = `600 11px ${themed('sans')}`
       pen.setLineDash([3, 3])
+      const terse = width < ROOM_FOR_WORDS * (marks.length + 1)
       let taken = Infinity
       for (const [at, ofDay] of [...groupBy(marks, (mark) => mark.at)].toReversed()) {
         const x = scales.x!.getPixelForValue(at)
-        const label = ofDay.length > 3 ? `${ofDay.length} changes` : ofDay.map((mark) => mark.label).join(', ')
+        const label = ofDay.map((mark) => (terse ? `v${mark.version}` : labelOf(mark))).join(', ')
         pen.strokeStyle = pen.fillStyle = themed(ofDay.some(({ rollback }) => rollback) ? 'bad' : 'link')
         pen.stroke(new Path2D(`M${x} ${top - 6}V${bottom}`))
         const size = pen.measureText(label).width

@@ -1,0 +1,112 @@
+// `craik serve` over 10,000 signed learnings: in 20 repositories of the usual size, or in two large ones.
+import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { sha256 } from '../../src/system/hash.ts'
+import { CRAIK, median, type Bench } from '../harness.ts'
+import { requestRate } from '../load.ts'
+import { SIZES, type Size } from '../sizes.ts'
+
+const REPOSITORIES = { tiny: 2, usual: 20, large: 2 }
+const WRITERS = 32
+const WRITES_EACH = 10
+const ROUNDS = 7
+const LISTS = {
+  'one repository': '/api/learnings?repoId=bench/repo-1&page=1&pageSize=20',
+  'all repositories': '/api/learnings?page=3&pageSize=20',
+}
+const MEASURED = [
+  `--require=${fileURLToPath(new URL('../peak-memory.cjs', import.meta.url))}`,
+  '--import=data:text/javascript,process.stdin.on("end", process.exit).resume()',
+]
+
+/** Too unlike any other to merge with it. */
+function rule(seed: string): string {
+  const words = sha256(seed).replaceAll(/\d/g, (digit) => 'mnoprstuvw'[Number(digit)]!)
+  return `Check ${words.match(/.{8}/g)!.join(' ')} before you merge`
+}
+
+export default async function server(bench: Bench): Promise<void> {
+  for (const size of bench.sizes) {
+    const roots = await repositories(bench, size)
+    const craik = (...args: string[]): string => bench.run({ argv: [...CRAIK, ...args, '--json'], cwd: roots[0] })
+    craik('login', '--key', bench.key)
+    const { token } = JSON.parse(craik('tokens', 'create', '--scope', 'write'))
+    const memory = join(bench.scratch, 'server-memory')
+    writeFileSync(memory, '')
+    const child = spawn(CRAIK[0]!, [...MEASURED, CRAIK[1]!, 'serve', ...roots, '--port', '0', '--json'], {
+      env: { ...bench.env, PEAK_MEMORY_FILE: memory },
+    })
+    try {
+      const { port } = JSON.parse(String(await once(child.stdout, 'data')))
+      await measureLists(bench, size, port, token)
+      await measureWrites(size, port, token, () => JSON.parse(craik('learnings', 'list')).total)
+    } finally {
+      child.stdin.end()
+      await once(child, 'exit')
+    }
+    const peak = Number(readFileSync(memory, 'utf8')) / 1024
+    bench.report({
+      work: `serve, peak memory (${size})`,
+      ours: peak,
+      theirs: 300,
+      unit: 'MB',
+      against: 'the bound',
+      atMost: 1,
+    })
+  }
+}
+
+async function repositories(bench: Bench, size: Size): Promise<string[]> {
+  const roots = Array.from({ length: REPOSITORIES[size] }, (_, index) => join(bench.scratch, `served-${size}-${index}`))
+  if (existsSync(roots.at(-1)!)) return roots
+  const cwd = bench.repository()
+  const craik = (...args: string[]): string => bench.run({ argv: [...CRAIK, ...args, '--json'], cwd })
+  craik('init', '--operator', 'alice', '--key', bench.key)
+  const lines = Array.from({ length: SIZES[size].learnings }, (_, number) => `  - ${rule(`signed ${number}`)}\n`)
+  writeFileSync(join(cwd, '.codepeel.yml'), `expert_rules:\n${lines.join('')}`)
+  const { items } = JSON.parse(craik('learnings', 'import', '.codepeel.yml')) as { items: { id: string }[] }
+  for (let start = 0; start < items.length; start += 100)
+    craik('approve', ...items.slice(start, start + 100).map(({ id }) => id))
+  for (const [index, root] of roots.entries()) {
+    cpSync(cwd, root, { recursive: true })
+    bench.run({ argv: ['git', 'remote', 'add', 'origin', `git@example.com:bench/repo-${index}.git`], cwd: root })
+  }
+  await bench.settle()
+  return roots
+}
+
+async function measureLists(bench: Bench, size: Size, port: number, token: string): Promise<void> {
+  for (const [name, path] of Object.entries(LISTS)) {
+    const rates: [list: number, constant: number][] = []
+    const ms = size === 'tiny' ? 50 : 1000
+    for (let round = 0; round <= ROUNDS; round++)
+      rates.push([await requestRate(port, token, path, ms), await requestRate(port, token, '/api/health', ms)])
+    const [ours, theirs] = [0, 1].map((side) => 1e6 / median(rates.slice(1).map((pair) => pair[side]!)))
+    const work = `list ${name} (${size})`
+    bench.report({ work, ours: ours!, theirs: theirs!, unit: 'µs', against: 'constant JSON', faster: 0.5 })
+  }
+}
+
+/** Every client writes to the same repository, and the CLI does the counting. */
+async function measureWrites(size: Size, port: number, token: string, count: () => number): Promise<void> {
+  const [before, start] = [count(), performance.now()]
+  const write = async (): Promise<void> => {
+    for (let turn = 0; turn < WRITES_EACH; turn++) {
+      const response = await fetch(`http://127.0.0.1:${port}/api/learnings`, {
+        method: 'POST',
+        headers: { Authorization: `Bearer ${token}` },
+        body: JSON.stringify({ repoId: 'bench/repo-0', action: 'add', rule: { description: rule(randomUUID()) } }),
+      })
+      const text = await response.text()
+      if (!response.ok) throw new Error(text)
+    }
+  }
+  await Promise.all(Array.from({ length: WRITERS }, write))
+  const [ms, kept, sent] = [performance.now() - start, count() - before, WRITERS * WRITES_EACH]
+  if (kept !== sent) throw new Error(`Of ${sent} learnings, ${kept} were kept.`)
+  console.log(`${WRITERS} writers at once (${size}): ${kept} of ${sent} kept, ${(ms / sent).toFixed(0)} ms each`)
+}
