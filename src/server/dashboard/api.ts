@@ -51,16 +51,19 @@ export async function send<N extends Name>(name: N, input: Input<N>): Promise<Lo
   }
 }
 
+/** While new input is on its way the last answer stays, and `asked` says what that one is for. */
+type Answered<N extends Name> = Loaded<Output<N>> & { asked?: Input<N> }
+
 /** Asks now, after each change made here, and every few seconds while the tab is in view. */
-export function useAnswer<N extends Name>(name: N, input: Input<N>): Loaded<Output<N>> {
-  const [loaded, setLoaded] = useState<Loaded<Output<N>>>({})
+export function useAnswer<N extends Name>(name: N, input: Input<N>): Answered<N> {
+  const [loaded, setLoaded] = useState<Answered<N>>({})
   useEffect(() => {
     let latest = 0
     let timer = 0
     const load = async (): Promise<void> => {
       clearTimeout(timer)
       const turn = ++latest
-      const answer = await send(name, input)
+      const answer = { ...(await send(name, input)), asked: input }
       if (turn !== latest) return
       setLoaded((old) => (JSON.stringify(old) === JSON.stringify(answer) ? old : answer))
       if (!document.hidden) timer = window.setTimeout(load, REFRESH_MS)

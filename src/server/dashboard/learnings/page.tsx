@@ -45,7 +45,7 @@ export function LearningsPage(props: PageProps): VNode {
             ) : (
               <>
                 <LearningTable learnings={items} withRepository={many && !repoId} />
-                <Pager page={page} total={total} />
+                <Pager page={Number(loaded.asked?.page)} total={total} />
               </>
             )
           }
