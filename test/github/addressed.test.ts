@@ -21,6 +21,7 @@ describe('what a comment says to @craik', () => {
     ['We always validate with Zod, @craik', 'correct We always validate with Zod'],
     ['We always use tabs.\n\n@craik Stop flagging long lines.', 'ignore Stop flagging long lines.'],
     ['@craik do we always validate with Zod?'],
+    ['@craik I prefer tabs over spaces.'],
   ]) {
     it(`reads ${JSON.stringify(body)}`, () => expect(said(body)).to.eql(expected))
   }
