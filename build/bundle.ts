@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { resolve, sep } from 'node:path'
 import { build, type Plugin } from 'rolldown'
+import { leanParser } from './lean-parser.ts'
 
 /** Programs that start on their own. Each is bundled apart, so that a small one loads nothing of a large one. */
 const PROGRAMS: Record<string, string> = {
@@ -35,7 +36,7 @@ export async function bundle(name: string, input: string, dir: string): Promise<
     input: { [name]: input },
     platform: 'node',
     external: ['keytar', 'typescript', 'ts-node'],
-    plugins: [commandTable()],
+    plugins: [commandTable(), leanParser()],
     logLevel: 'warn',
     output: {
       dir,

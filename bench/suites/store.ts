@@ -1,0 +1,107 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { signedPart } from '../../src/ledger/receipts.ts'
+import { canonical } from '../../src/system/hash.ts'
+import { CRAIK, type Bench, type Program } from '../harness.ts'
+import { writeSkills } from '../skills.ts'
+
+const SKILLS = 400
+
+export default async function store(bench: Bench): Promise<void> {
+  await adoption(bench)
+  const verify = (cwd: string, ...flags: string[]): Program => ({ argv: [...CRAIK, 'verify', ...flags], cwd })
+  if (bench.sizes.includes('tiny')) bench.againstBareNode('tiny: verify', verify(await bench.project('tiny')))
+  if (bench.sizes.every((size) => size === 'tiny')) return
+
+  const usual = await bench.project('usual')
+  const [ours, withBase] = bench.time([verify(usual), verify(usual, '--base', 'HEAD')], 7)
+  const { count, milliseconds: theirs } = withSshKeygen(bench, usual)
+  bench.report({
+    work: `usual: verify, ${count} signatures`,
+    ours,
+    theirs,
+    against: 'one ssh-keygen each',
+    faster: 10,
+    peakMb: bench.peakMb(verify(usual)),
+  })
+  bench.report({ work: 'usual: verify --base', ours: withBase, theirs: ours, against: 'verify' })
+  if (!bench.sizes.includes('large')) return
+  const large = verify(await bench.project('large'))
+  const [tenTimes, once] = bench.time([large, verify(usual)], 3)
+  bench.report({
+    work: 'large: verify',
+    ours: tenTimes,
+    theirs: once,
+    against: 'the usual size',
+    atMost: 12,
+    peakMb: bench.peakMb(large),
+  })
+}
+
+/** `init` beside git, and then `skills list` beside its peer, on the same files. */
+async function adoption(bench: Bench): Promise<void> {
+  const cwd = bench.repository()
+  writeSkills(cwd, SKILLS)
+  const git = (...args: string[]): Program => ({ argv: ['git', ...args], cwd })
+  const afresh = (): void => {
+    for (const folder of ['.craik', '.git']) rmSync(join(cwd, folder), { recursive: true, force: true })
+    bench.run(git('init', '-q'))
+  }
+  const init = { argv: [...CRAIK, 'init', '--operator', 'alice', '--key', bench.key], cwd, prepare: afresh }
+  const [add, commit, ours] = bench.time(
+    [{ ...git('add', '-A'), prepare: afresh }, git('commit', '-q', '-m', 'Add'), init],
+    5,
+  )
+  bench.report({
+    work: `init, ${SKILLS} skills of 10 files`,
+    ours,
+    theirs: add + commit,
+    against: 'git add and commit',
+    atMost: 3,
+    peakMb: bench.peakMb(init),
+  })
+
+  for (const args of [
+    ['add', '-A'],
+    ['commit', '-q', '-m', 'Add'],
+  ])
+    bench.run(git(...args))
+  await bench.settle()
+  const modules = bench.peer('skills')
+  const { version, bin } = JSON.parse(readFileSync(join(modules, 'skills', 'package.json'), 'utf8'))
+  const peer = {
+    argv: [process.execPath, join(modules, 'skills', bin.skills), 'list'],
+    cwd,
+    env: { DISABLE_TELEMETRY: '1', DO_NOT_TRACK: '1' },
+  }
+  if (!bench.run(peer).includes(`skill-${SKILLS - 1}`)) throw new Error('The peer did not list the skills.')
+  const list = { argv: [...CRAIK, 'skills', 'list'], cwd }
+  const [listed, theirs] = bench.time([list, peer])
+  bench.report({
+    work: `skills list, ${SKILLS} skills`,
+    ours: listed,
+    theirs,
+    against: `skills ${version} list`,
+    faster: 2,
+    peakMb: bench.peakMb(list),
+  })
+}
+
+/** Only the runs of ssh-keygen are timed, and they check no hash, chain or gate. */
+function withSshKeygen(bench: Bench, root: string): { count: number; milliseconds: number } {
+  const folder = join(root, '.craik', 'ledger', 'signatures')
+  const [signers, signature] = [join(bench.scratch, 'allowed_signers'), join(bench.scratch, 'signature')]
+  writeFileSync(signers, `alice ${readFileSync(`${bench.key}.pub`, 'utf8')}`)
+  const times = readdirSync(folder).map((name) => {
+    const receipt = JSON.parse(readFileSync(join(folder, name), 'utf8'))
+    writeFileSync(signature, receipt.signature)
+    const input = canonical(signedPart(receipt))
+    const start = performance.now()
+    bench.run({
+      argv: ['ssh-keygen', '-Y', 'verify', '-f', signers, '-I', 'alice', '-n', 'craik-approval', '-s', signature],
+      input,
+    })
+    return performance.now() - start
+  })
+  return { count: times.length, milliseconds: times.reduce((sum, each) => sum + each) }
+}
