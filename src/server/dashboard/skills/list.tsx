@@ -11,7 +11,10 @@ import { successOf, usesOf } from './use-chart.tsx'
 export function SkillList({ skills, chosen, place }: { skills: Skill[]; chosen: Skill; place: Place }): VNode {
   const [typed, setTyped] = useState('')
   const list = useRef<HTMLElement>(null)
-  useEffect(() => list.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }), [])
+  useEffect(
+    () => list.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest' }),
+    [chosen.skill],
+  )
   const found = skills.filter(({ skill }) => skill.includes(typed.trim().toLowerCase()))
   return (
     <div class="card skill-list">
