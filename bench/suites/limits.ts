@@ -15,7 +15,7 @@ export default function limits(bench: Bench): void {
     lay(cwd, past)
     if (past.first) bench.run({ argv: [...CRAIK, ...past.first], cwd })
     const [ours] = bench.time(
-      [{ argv: [...CRAIK, ...past.args], cwd, input: past.input?.(), env: SMALL_HEAP, exits: [2] }],
+      [{ argv: [...CRAIK, ...past.args, '--json'], cwd, input: past.input?.(), env: SMALL_HEAP, exits: [2] }],
       3,
     )
     bench.report({ work: `refusing: ${name}`, ours, theirs: 1000, against: 'a second', atMost: 1 })

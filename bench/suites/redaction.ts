@@ -75,7 +75,10 @@ function asFilter(bench: Bench): void {
     bench.report({ work: `craik redact, ${size} MB of log`, ours, theirs, against: "secretlint's command", faster: 2 })
   }
   bench.againstBareNode('craik redact, one line', filter('2 dead links in docs/a.md\n'), { atMost: 4 })
-  const [ours, theirs] = [200, 20].map((size) => bench.peakMb(filter(ordinaryLog(size * MB)))) as [number, number]
+  // Through a shell, because a child's peak memory starts at that of the process that it was forked from.
+  writeFileSync(join(bench.scratch, 'log'), ordinaryLog(10 * MB))
+  const piped = (tens: number): Program => ({ argv: ['sh', '-c', `cat ${'log '.repeat(tens)}| "$0" "$1" redact | wc -c`, ...CRAIK] })
+  const [ours, theirs] = [bench.peakMb(piped(20)), bench.peakMb(piped(2))]
   bench.report({
     work: 'craik redact, memory for 200 MB',
     ours,

@@ -15,6 +15,7 @@ const HEADER = `# Who may approve, and how. An edit has no force until it is sig
 `
 const { quorum, replay } = SettingsSchema.entries
 const KNOWN_KEYS = [SettingsSchema, quorum.wrapped, replay.wrapped].flatMap(({ entries }) => Object.keys(entries))
+const TOO_DEEP = new RegExp(String.raw`(?:[[{] ?|[-?] ){${LIMITS.nesting + 1}}`)
 const BUILT_IN_RUNNER = /^\s*(static|claude|codex)\s*$/i
 
 /** The file's fields, spelt as craik spells them, or `undefined` if there is no file. */
@@ -22,6 +23,8 @@ export function readPolicyFields(repo: Repo): Record<string, unknown> | undefine
   const bytes = unlessMissing(() => readWithin(join(repo.root, POLICY_FILE), LIMITS.policyBytes, POLICY_FILE))
   if (!bytes) return undefined
   try {
+    // The parser takes a second to reach the bottom of a file of brackets.
+    if (TOO_DEEP.test(decode(bytes))) throw new Error(`it is nested deeper than the limit of ${LIMITS.nesting}`)
     const document = parseDocument(decode(bytes), { logLevel: 'silent', prettyErrors: false })
     const [error] = document.errors
     if (error) throw new Error(`line ${decode(bytes).slice(0, error.pos[0]).split('\n').length}: ${error.message}`)

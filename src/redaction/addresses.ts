@@ -6,10 +6,10 @@ import { isPlaceholder, looksChosen, looksGenerated } from './values.ts'
 // A password may hold `@`, `/` or `#` unescaped, so it runs to the last `@` that a host follows. A port is no password.
 const USER_INFO =
   /:(?:\\?\/){2}(?:([^\s:/"'<>\\]{0,128}:)(?!\d{1,5}(?:[/?#,]|\\\/))((?:(?!:\/\/)[^\s"]){1,256})|([\w.~%+-]{16,256}))@(?=[\w[${<%/-])/g
-const DRIVER_LOGIN = /(?<=(?:\w:|oracle:\w{3,4}:\w{1,30}\/)([^\s:/"'\]]{1,128}))@(?=tcp\(|unix\(|\/\/)/g
+const DRIVER_LOGIN = /@(?=tcp\(|unix\(|\/\/)(?<=(?:\w:|oracle:\w{3,4}:\w{1,30}\/)([^\s:/"'\]]{1,128})@)/g
 
 const BARE_LOGIN =
-  /@(?=[a-z\d][\w-]{0,63}[.:]\w)(?<=(?:^|[\s="'])(?!mailto|sips?:|xmpp|acct|e?mail|from:|to:|cc:|user:|npm:|\w+:v?\d+\.)[a-z][\w.-]{0,40}:([^\s:/"'\]]{6,64})@)/gi
+  /@(?=[a-z\d][\w-]{0,63}[.:]\w)(?<=(?:^|[\s="'])(?!mailto|sips?:|xmpp|acct|e?mail|from:|to:|cc:|user:|npm:|\w+:v?\d+\.)[a-z][\w.-]{0,40}:([^\s:/"'\]@]{6,64})@)/gi
 
 export function findUrlCredentials(text: string): Span[] {
   if (!text.includes('@')) return []

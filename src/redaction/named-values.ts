@@ -57,6 +57,9 @@ function isNoValue({ name, strength, join, value: { text, quoted }, after }: Nam
   if ([LIST_OR_LINK, NEXT_SETTING, COLOUR_OR_PATTERN].some((pattern) => pattern.test(text))) return true
   const isTestResult = name === 'PASS' ? join !== 'tight' : name === 'pass' && join === 'prose'
   if (isTestResult) return true
+  // What a shell or a connection string assigns is neither a label nor a call.
+  const isSetting = join === 'tight' && (quoted ? /^[a-z]/.test(text) : /^[A-Z_]+$/.test(name) && /^\w+\(\d/.test(text))
+  if (isSetting) return false
   if (quoted) return isSentence(text) || BETWEEN_TWO_STRINGS.test(text)
   if (name.startsWith('-') && looksGenerated(text)) return false
   if (isExpression(text) || MINIFIED.test(text)) return true
@@ -70,7 +73,10 @@ function isAssignedSecret(named: NamedValue, isFlag: boolean): boolean {
   if (isAnotherName(named)) return false
   if (/^[\d,_]+$/.test(text)) return text.length > (named.strength === 'password' ? 3 : 9)
   if (looksChosen(text) || (/[a-z][A-Z].*[a-z][A-Z]/.test(text) && !isWordy(text))) return true
-  return named.strength !== 'likely' && (quoted || isFlag || isLiteralWord(named))
+  if (named.strength !== 'likely') return quoted || isFlag || isLiteralWord(named)
+  // To a parser a token is a word, and `auth` is often a method.
+  if (!/(?:^|[-_.])(?:secret|token)$/i.test(named.name)) return false
+  return quoted ? /secret/i.test(named.name) || /^[a-z]+(?:-[a-z]+){2,}$/.test(text) : named.join === 'tight' && isLiteralWord(named)
 }
 
 const ASIDE_OR_TICKET = /^\(|^[A-Z]+[-\d.]+$/

@@ -32,7 +32,7 @@ const NOBODY =
   /^(?:[$%]|\.\.\.|…|(?:you|your[-_]?(?:user)?name|username|USER(?:NAME)?|Shared|Public|linuxbrew)(?![\w.-]))/
 // Escapes in a string that read as a drive or a share: `a:\n`, `\\d\\w`, `\\x00-\\x7F`. A regular expression: `e:/^x/`.
 const ESCAPES =
-  /^(?:[a-z]:\\[dsw]|[A-Za-z]:\\[nrt])(?![a-z]{2,}(?:[\\.]|$))|^\\\\[^\\]+\\\\[a-z]|^\\+(?:[a-z]\??|[ux][\dA-Fa-f]{2}[^\\]*)\\|^[a-z]:\/\W/
+  /^(?:[a-z]:\\[dsw]|[A-Za-z]:\\[nrt])(?![a-z]{2,}(?:[\\.]|$))|^\\\\[^\\]+\\\\[a-z]|^\\+(?:[a-z]\??|[ux][\dA-Fa-f]{2}[^\\]*)\\|^[a-z]:\/\W|^[A-Z]:\/[A-Z]:/
 // What may stand before a path: not a word or a URL that it is the end of, and not a request's method.
 const JOINED =
   /[\w.)\]}>*$%~@/\\-]$|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|route|endpoint) $|(?:from |import\(|href=|to=)["']$/

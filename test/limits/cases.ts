@@ -45,7 +45,7 @@ export const PAST_LIMITS: Record<string, PastLimit> = {
   'nesting in the policy': {
     args: ['policy', 'apply'],
     files: () => ({ '.craik/policy.yml': `redact: ${deep}` }),
-    message: /policy\.yml/,
+    message: /limit of 64/,
   },
   'aliases in the policy': {
     args: ['policy', 'apply'],
