@@ -77,7 +77,9 @@ function asFilter(bench: Bench): void {
   bench.againstBareNode('craik redact, one line', filter('2 dead links in docs/a.md\n'), { atMost: 4 })
   // Through a shell, because a child's peak memory starts at that of the process that it was forked from.
   writeFileSync(join(bench.scratch, 'log'), ordinaryLog(10 * MB))
-  const piped = (tens: number): Program => ({ argv: ['sh', '-c', `cat ${'log '.repeat(tens)}| "$0" "$1" redact | wc -c`, ...CRAIK] })
+  const piped = (tens: number): Program => ({
+    argv: ['sh', '-c', `cat ${'log '.repeat(tens)}| "$0" "$1" redact | wc -c`, ...CRAIK],
+  })
   const [ours, theirs] = [bench.peakMb(piped(20)), bench.peakMb(piped(2))]
   bench.report({
     work: 'craik redact, memory for 200 MB',

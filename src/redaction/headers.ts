@@ -26,7 +26,7 @@ export function findHeaders(text: string): Span[] {
 }
 
 function isCredential(header: string, value: string): boolean {
-  if (isPlaceholder(value) || isExpression(value) || isAboutSecret(value) || /^[a-z]+=./i.test(value)) return false
+  if (isPlaceholder(value) || isExpression(value) || isAboutSecret(value) || /^[a-z]+=[^=]/i.test(value)) return false
   if (header.endsWith('basic ') && /^[ -~]+:[ -~]*$/.test(Buffer.from(value, 'base64').toString('latin1'))) return true
   if (header === 'basic ') return false
   if (/^authorization.*(?:bearer|token) $/.test(header) && /^[a-z]+(?:[-_][a-z]+){2,}$/.test(value)) return true

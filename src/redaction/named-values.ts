@@ -44,7 +44,7 @@ export function isSecretField(name: string, text: string): boolean {
 }
 
 const LIST_OR_LINK = /^!?[[{(]["'[{\\#]|\]\(/
-const NEXT_SETTING = /^--?[a-z-]+$|^[a-z_-]+=./
+const NEXT_SETTING = /^--?[a-z-]+$|^[a-z_-]+=[^=]/
 const COLOUR_OR_PATTERN = /^#[\da-fA-F]{6}$|\(\?:|\[\^|\[(?:0-9|a-z|A-Z)|^\/[(^]/
 const BETWEEN_TWO_STRINGS = /^ .* $|^[,;)] /
 const MINIFIED = /^[\w$.]{1,12}(?:[,;]|&&|\|\|)[\w$]+[.(]\w/
@@ -76,7 +76,9 @@ function isAssignedSecret(named: NamedValue, isFlag: boolean): boolean {
   if (named.strength !== 'likely') return quoted || isFlag || isLiteralWord(named)
   // To a parser a token is a word, and `auth` is often a method.
   if (!/(?:^|[-_.])(?:secret|token)$/i.test(named.name)) return false
-  return quoted ? /secret/i.test(named.name) || /^[a-z]+(?:-[a-z]+){2,}$/.test(text) : named.join === 'tight' && isLiteralWord(named)
+  return quoted
+    ? /secret/i.test(named.name) || /^[a-z]+(?:-[a-z]+){2,}$/.test(text)
+    : named.join === 'tight' && isLiteralWord(named)
 }
 
 const ASIDE_OR_TICKET = /^\(|^[A-Z]+[-\d.]+$/
@@ -130,6 +132,6 @@ function isAnotherName({ name, value: { text, quoted } }: NamedValue): boolean {
 function isLiteralWord({ join, value: { text }, before, after }: NamedValue): boolean {
   if (join === 'tight') return !/^(?:, |,?\)|,\r?\n)/.test(after)
   if (join === 'element') return true
-  if (/[^ -~]/.test(text) || /(?:const|let|var) $/.test(before) || TYPE_NAME.test(text)) return false
-  return /^(?:[ \t]*(?:\r?\n|\\n|$)| +#)/.test(after)
+  if (/[^ -~]/.test(text) || /(?:const|let|var) $/.test(before) || (TYPE_NAME.test(text) && isWordy(text))) return false
+  return /^(?:[ \t]*(?:\r?\n|\\n|$)| +#|["'](?:\s|$))/.test(after)
 }

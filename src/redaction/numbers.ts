@@ -96,7 +96,10 @@ function shaped(text: string, start: number): Span | undefined {
 // The first digit of a number: of seven figures that are no date and not deep in a row of numbers, or after capitals. The group is what leads up to it.
 const LEAD = String.raw`(?:^|[^\w.-]|\\[nrt]|[a-z][.-])`
 const STARTS = [
-  new RegExp(String.raw`\d(?=[\d ()./-]{6})(?<=${LEAD}([+(]{0,2})\d)(?!\d{3}-[01]\d-\d\d\D|\d{0,2}\.\d\.)(?<!(?:\d{1,9}[ .-]){8}\d)`, 'g'),
+  new RegExp(
+    String.raw`\d(?=[\d ()./-]{6})(?<=${LEAD}([+(]{0,2})\d)(?!\d{3}-[01]\d-\d\d\D|\d{0,2}\.\d\.)(?<!(?:\d{1,9}[ .-]){8}\d)`,
+    'g',
+  ),
   new RegExp(String.raw`[A-Z] ?\d\d(?<=${LEAD}([A-Z]{1,6}) ?\d\d)`, 'g'),
 ]
 

@@ -89,7 +89,14 @@ export function lastLeaks(make: Maker): Record<string, Leak[]> {
 
 export function lastOrdinary({ alnum, hex, uuid }: Maker): Record<string, string[]> {
   return {
-    generated: [`Merge ${hex(7)} into ${hex(7)}`, `md5=${hex(32)}`, `trace token count for ${uuid()}: 12`, `id: 01${alnum(24).toUpperCase()}`, `container ${hex(64)} exited`, `commit_token_fix_${hex(8)}`],
+    generated: [
+      `Merge ${hex(7)} into ${hex(7)}`,
+      `md5=${hex(32)}`,
+      `trace token count for ${uuid()}: 12`,
+      `id: 01${alnum(24).toUpperCase()}`,
+      `container ${hex(64)} exited`,
+      `commit_token_fix_${hex(8)}`,
+    ],
     written: String.raw`
       Used 15000 tokens in 3.2s
       token usage: prompt=1200 completion=300
