@@ -10,50 +10,63 @@ export type Call = Record<string, string | true>
 interface Entry {
   /** An input is planted in the first call that has it, or else added to the first. */
   calls: Call[]
-  /** Changes the command's copy of the example project, in which skill_proposal_docs is open and replayed. */
+  /** Changes the command's copy of the example project, in which skill_proposal_docs is open and one learning approved. */
   before?: (sandbox) => void
-  /** What the command reads from stdin, with this text in each free field. Without it, stdin is the text itself. */
-  stdin?: (text: string) => string
+  /** What the command reads from stdin, with the planted text in each free field. Without it, that text itself. */
+  stdin?: string
+  /** For a command with no arguments or flags, whose input needs a stage of its own: the test that plants in it. */
+  testedIn?: string
 }
 
 /** What the open proposal would make of the skill. */
 export const DRAFT = skillText('docs', 'Start the page with a heading.')
 
+const [text] = PLANTED
 const key = keyOf('alice').file
 const editPolicy = (sandbox) =>
   sandbox.write({ '.craik/policy.yml': `${sandbox.read('.craik/policy.yml')}\nredact: [ACME-1]\n` })
-const taught = (sandbox) => sandbox.ok('learn', 'Use tabs', '--key', key)
-const summarised = (sandbox) => sandbox.write({ '../summary.md': `### What Worked\n- ${PLANTED[0]}` })
 
 export const ENTRIES: Record<string, Entry> = {
   approve: { calls: [{ proposal: 'docs' }] },
+  completion: { calls: [{ shell: 'bash' }] },
+  'github comment': { calls: [], testedIn: 'test/github/comment.test.ts' },
   hook: {
     calls: [{ agent: 'claude' }, { agent: 'codex' }],
-    stdin: (text) =>
-      JSON.stringify({
-        hook_event_name: 'UserPromptSubmit',
-        session_id: text,
-        agent_id: text,
-        prompt: text,
-        transcript_path: text,
-      }),
+    stdin: JSON.stringify({
+      hook_event_name: 'SessionStart',
+      session_id: text,
+      agent_id: text,
+      prompt: text,
+      transcript_path: text,
+    }),
   },
+  ignore: { calls: [{ description: 'Long lines in tables' }] },
   init: { calls: [{ operator: 'alice', key }], before: (sandbox) => sandbox.write({ '.craik': null }) },
   key: { calls: [{ key: '../another-key' }] },
-  learn: { calls: [{ description: 'Use tabs' }] },
-  ignore: { calls: [{ description: 'Long lines' }] },
-  context: { calls: [{}], before: taught },
-  'learnings delete': { calls: [{ learning: 'learning' }], before: taught },
-  'learnings edit': { calls: [{ learning: 'learning', category: 'style' }], before: taught },
-  'learnings feedback': { calls: [{ learning: 'learning', type: 'ignore' }], before: taught },
-  'learnings import': { calls: [{ file: '../summary.md' }], before: summarised },
-  'learnings init-config': { calls: [{}], before: taught },
-  'learnings show': { calls: [{ learning: 'learning' }], before: taught },
-  'memory distill': { calls: [{ from: '../summary.md' }], before: summarised },
+  learn: { calls: [{ description: 'Write short sentences' }] },
+  'learnings delete': { calls: [{ learning: 'learning' }] },
+  'learnings edit': { calls: [{ learning: 'learning', description: 'Name each page for its topic' }] },
+  'learnings feedback': { calls: [{ learning: 'learning', type: 'incorrect' }] },
+  'learnings import': {
+    calls: [{ file: 'in.json' }],
+    before: (sandbox) =>
+      sandbox.write({ 'in.json': JSON.stringify([{ description: text, pattern: text, evidence: [text] }]) }),
+  },
+  'learnings show': { calls: [{ learning: 'learning' }] },
+  'memory distill': {
+    calls: [{ from: 'memory.md' }],
+    before: (sandbox) =>
+      sandbox.write({ 'memory.md': `## Session — 2026-03-01 10:00\n\n### What Worked\n\n- Always ${text}\n` }),
+  },
   'policy apply': { calls: [{}], before: editPolicy },
   'policy recover': { calls: [{}], before: editPolicy },
   purge: { calls: [{ target: createHash('sha256').update(DRAFT).digest('hex'), reason: 'A leak' }] },
   reject: { calls: [{ proposal: 'docs', reason: 'Too long' }] },
+  serve: { calls: [{ port: '0' }] },
+  'skills draft': {
+    calls: [{ skill: 'release-notes' }],
+    before: (sandbox) => sandbox.ok('skills', 'record', 'release-notes', '--outcome', 'failed'),
+  },
   'skills eval': { calls: [{ proposal: 'docs' }, { proposal: 'docs', shard: '1/1', out: 'shard.json' }] },
   'skills fixture': {
     calls: [{ skill: 'docs', prompt: 'Check a page', expect: 'It finds the link' }],
@@ -63,16 +76,20 @@ export const ENTRIES: Record<string, Entry> = {
   'skills propose': { calls: [{ skill: 'docs', from: 'drafts/docs-again.md', benefit: 'Clearer', evidence: 'Seen' }] },
   'skills record': {
     calls: [{ skill: 'docs', outcome: 'failed' }, { file: '-' }],
-    stdin: (text) =>
-      JSON.stringify({
-        skill: 'docs',
-        outcome: 'failed',
-        task: text,
-        evidence: [text],
-        signals: [{ name: text, status: 'failed', detail: text }],
-        [text]: text,
-      }),
+    stdin: JSON.stringify({
+      skill: 'docs',
+      outcome: 'failed',
+      task: text,
+      evidence: [text],
+      signals: [{ name: text, status: 'failed', detail: text }],
+      [text]: text,
+    }),
   },
   'skills restore': { calls: [{ skill: 'docs' }] },
   'skills rollback': { calls: [{ skill: 'release-notes', reason: 'other', rationale: 'Worse', apply: true }] },
+  'tokens create': { calls: [{ scope: 'read' }] },
+  'tokens revoke': {
+    calls: [{ token: 'bot' }],
+    before: (sandbox) => sandbox.ok('tokens', 'create', '--scope', 'read', '--name', 'bot'),
+  },
 }

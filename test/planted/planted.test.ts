@@ -45,15 +45,20 @@ describe('a planted secret', () => {
     project = handbook()
     const notes = '.claude/skills/release-notes/SKILL.md'
     promoted(project, { [notes]: `${project.read(notes)}\nName each change.\n` }, 'release-notes')
+    project.ok('approve', project.ok('learn', 'Give each page one topic').id)
     project.run(['skills', 'eval', proposed(project.write({ [DOCS]: DRAFT }))])
   })
 
   for (const [id, { args, flags }] of Object.entries<any>(commands)) {
     const name = id.replaceAll(':', ' ')
-    const { calls = [{}], before: prepare, stdin = (text) => text } = ENTRIES[name] ?? {}
+    const { calls = [{}], before: prepare, stdin = PLANTED[0], testedIn } = ENTRIES[name] ?? {}
     const inputs = [...Object.keys(args), ...Object.keys(flags).filter((flag) => flags[flag].type === 'option')]
 
     it(`is kept out of the store, exports and errors by craik ${name}`, async () => {
+      if (testedIn) {
+        expect(inputs).to.eql([])
+        return void expect(readFileSync(join(CHECKOUT, testedIn), 'utf8')).to.contain('ghp_')
+      }
       const start = project.copy()
       prepare?.(start)
       const plantings = inputs.flatMap((input) => {
@@ -63,7 +68,7 @@ describe('a planted secret', () => {
       const attempt = async (call: Call) => {
         const sandbox = start.copy()
         const isControl = calls.includes(call)
-        const done = await run(sandbox, [...argvOf(id, call), ...(isControl ? ['--json'] : [])], stdin(PLANTED[0]))
+        const done = await run(sandbox, [...argvOf(id, call), ...(isControl ? ['--json'] : [])], stdin)
         if (isControl && done.code === 2 && /"code": "(usage|not-found)"/.test(done.stdout)) {
           throw new Error(`craik ${name} cannot work without more: add to test/planted/calls.ts.\n${done.output}`)
         }

@@ -95,6 +95,14 @@ describe('craik trajectories export', () => {
     expect(exported('--task', 'DOC-12', '--summary').receiptIds).to.include(told.promotion.decision)
   })
 
+  it('names the learnings that a task was served', () => {
+    const { id } = sandbox.ok('learn', 'Give each page one topic')
+    sandbox.ok('approve', id)
+    sandbox.ok('context', '--task', 'DOC-14')
+    expect(exported('--task', 'DOC-14').servedLearningIds).to.eql([id])
+    expect(v.is(AtifSchema, exported('--task', 'DOC-14', '--format', 'atif'))).to.equal(true)
+  })
+
   it('gives the same bytes each time, to stdout or a file, and keeps their hash in a receipt', () => {
     const { stdout } = sandbox.run(['trajectories', 'export'])
     sandbox.write({ '.craik/local/indexes/unused': '' }).write({ '.craik/local/indexes': null })
