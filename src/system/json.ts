@@ -4,6 +4,8 @@ const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = [...'"\\[]{}'].ma
 
 /** `JSON.parse` for someone else's text. A few megabytes of `[` or `{},` would fill the heap, so they are counted first. */
 export function parseWithinLimits(text: string): ReturnType<JSON['parse']> {
+  // A receipt has too few brackets to reach either limit, and this tells so far sooner than the loop.
+  if (text.split(/[[{]/, LIMITS.nesting + 1).length <= LIMITS.nesting) return JSON.parse(text)
   let [depth, containers, inString] = [0, 0, false]
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at)
