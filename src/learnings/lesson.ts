@@ -55,7 +55,11 @@ export function characters(text: string): number {
 
 /** Each wildcard multiplies the time that a failing match takes. */
 export function hasFewWildcards(pattern: string): boolean {
-  return (pattern.match(/\*+|\{/g)?.length ?? 0) <= LIMITS.patternWildcards
+  const count = (text: string, wildcard: RegExp): number => text.match(wildcard)?.length ?? 0
+  const names = pattern.split('/').filter((part) => part !== '**')
+  return (
+    count(pattern, /\*+|\{/g) <= LIMITS.patternWildcards && count(names.join('/'), /\*+/g) <= LIMITS.patternNameStars
+  )
 }
 
 export function isSuppression({ feedbackType }: Pick<Lesson, 'feedbackType'>): boolean {

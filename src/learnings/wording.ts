@@ -77,7 +77,10 @@ function pathPatternFrom({ repo }: Workspace, given = ''): string | undefined {
   }
   if (pattern.split('/').includes('..')) refuse('leaves the repository')
   if (pattern.startsWith('!')) refuse('starts with "!", and must name the files that it applies to')
-  if (!hasFewWildcards(pattern)) refuse(`has more than the limit of ${LIMITS.patternWildcards} wildcards`)
+  if (!hasFewWildcards(pattern))
+    refuse(
+      `has more than the limit of ${LIMITS.patternWildcards} wildcards, or ${LIMITS.patternNameStars} stars in names`,
+    )
   return /^(?:\*\*?|\*\*\/\*)?$/.test(pattern) ? undefined : pattern
 }
 

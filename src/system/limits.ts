@@ -16,6 +16,7 @@ export const LIMITS = {
   textCharacters: 10_000,
   learningCharacters: 500,
   patternWildcards: 8,
+  patternNameStars: 4,
   rulesFileBytes: MB / 4,
   learningsFileBytes: 16 * MB,
   evidenceItems: 200,

@@ -37,7 +37,8 @@ describe('teaching', () => {
       [['Be\u202Ekind'], /U\+202E/],
       [['Be kind', '--path', '../other/**'], /leaves the repository/],
       [['Be kind', '--path', '!src/**'], /starts with "!"/],
-      [['Be kind', '--path', '*a'.repeat(9)], /8 wildcards/],
+      [['Be kind', '--path', '**/a/'.repeat(9)], /8 wildcards/],
+      [['Be kind', '--path', '*a'.repeat(5)], /4 stars/],
       [['Be kind', '--expires', '2031-02-30'], /not a date/],
     ]
     for (const [args, message] of refusals) {
