@@ -11,6 +11,7 @@ import { requestRate } from '../load.ts'
 import { SIZES, type Size } from '../sizes.ts'
 
 const REPOSITORIES = { tiny: 2, usual: 20, large: 2 }
+const A_SITTING = 250
 const WRITERS = 32
 const WRITES_EACH = 10
 const ROUNDS = 7
@@ -67,10 +68,11 @@ async function repositories(bench: Bench, size: Size): Promise<string[]> {
   const craik = (...args: string[]): string => bench.run({ argv: [...CRAIK, ...args, '--json'], cwd })
   craik('init', '--operator', 'alice', '--key', bench.key)
   const lines = Array.from({ length: SIZES[size].learnings }, (_, number) => `  - ${rule(`signed ${number}`)}\n`)
-  writeFileSync(join(cwd, '.codepeel.yml'), `expert_rules:\n${lines.join('')}`)
-  const { items } = JSON.parse(craik('learnings', 'import', '.codepeel.yml')) as { items: { id: string }[] }
-  for (let start = 0; start < items.length; start += 100)
-    craik('approve', ...items.slice(start, start + 100).map(({ id }) => id))
+  for (let start = 0; start < lines.length; start += A_SITTING) {
+    writeFileSync(join(cwd, '.codepeel.yml'), `expert_rules:\n${lines.slice(start, start + A_SITTING).join('')}`)
+    const { items } = JSON.parse(craik('learnings', 'import', '.codepeel.yml')) as { items: { id: string }[] }
+    craik('approve', ...items.map(({ id }) => id))
+  }
   for (const [index, root] of roots.entries()) {
     cpSync(cwd, root, { recursive: true })
     bench.run({ argv: ['git', 'remote', 'add', 'origin', `git@example.com:bench/repo-${index}.git`], cwd: root })
