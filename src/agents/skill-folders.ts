@@ -1,5 +1,5 @@
-/** Where agents look for a project's skills, and where catalogue repositories keep theirs. */
-export const SKILL_FOLDERS = [
+/** Where agents look for skills: at the top of a project, and in whichever of its folders they work. */
+export const AGENT_FOLDERS = [
   '.claude/skills',
   '.agents/skills',
   '.codex/skills',
@@ -7,5 +7,7 @@ export const SKILL_FOLDERS = [
   '.github/skills',
   '.cursor/skills',
   '.opencode/skills',
-  'skills',
 ]
+
+/** Catalogue repositories keep theirs in `skills`, which counts only at the top. */
+export const SKILL_FOLDERS = [...AGENT_FOLDERS, 'skills']

@@ -2,7 +2,7 @@
 import type { Finding } from '../governance/finding.ts'
 import { DAY_MS } from '../governance/lapse.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { gitRecords } from '../system/git.ts'
+import { gitRecordsMeanwhile } from '../system/git.ts'
 import { groupBy } from '../system/group.ts'
 import { firstFew } from '../system/text.ts'
 import { listLearnings } from './catalogue.ts'
@@ -80,21 +80,16 @@ function nudgesAbout(learning: Learning, matchesAFile: (pattern: string) => bool
 }
 
 async function fileMatcher({ repo }: Workspace, learnings: Learning[]): Promise<(pattern: string) => boolean> {
-  if (!learnings.some(({ pathPattern }) => pathPattern)) return () => true
-  const listed = gitRecords(repo, [
-    'ls-files',
-    '-z',
-    '-t',
-    '--cached',
-    '--deleted',
-    '--others',
-    '--exclude-standard',
-    '--',
-    ':!.craik',
-  ])
+  const patterns = learnings.flatMap(({ pathPattern }) => pathPattern ?? [])
+  if (patterns.length === 0) return () => true
+  const { matcherFor } = await import('./path-pattern.ts')
+  // Only the top folders that the patterns name are listed, if each names one.
+  const tops = [...new Set(patterns.map((pattern) => /^([\w.-]+)\//.exec(pattern)?.[1]))]
+  const places = tops.includes(undefined) ? [':!.craik'] : tops.map((top) => `:(literal,icase)${top}`)
+  const flags = ['-z', '-t', '--cached', '--deleted', '--others', '--exclude-standard']
+  const listed = await gitRecordsMeanwhile(repo, ['ls-files', ...flags, '--', ...places])
   const deleted = new Set(listed.filter((line) => line.startsWith('R ')).map((line) => line.slice(2)))
-  const files = listed.map((line) => line.slice(2)).filter((path) => !deleted.has(path))
-  return (await import('./path-pattern.ts')).matcherFor(files)
+  return matcherFor(listed.map((line) => line.slice(2)).filter((path) => !deleted.has(path)))
 }
 
 /** One line for each kind, however many there are. */

@@ -45,7 +45,8 @@ function failure(repo: Repo, { agent, title }: Connection): Finding[] {
   return [{ level: 'warning', code: 'hook-failed', message, next: 'craik verify, then craik skills ingest' }]
 }
 
-export function shadowFindings({ repo }: Workspace, { skills }: Survey): Finding[] {
+export async function shadowFindings({ repo }: Workspace, surveying: Promise<Survey>): Promise<Finding[]> {
+  const { skills } = await surveying
   const folders = new Map(
     skills.flatMap(({ folder, heads }) =>
       folder && heads.some(({ digest }) => digest) ? [[posix.basename(folder).toLowerCase(), folder]] : [],

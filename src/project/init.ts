@@ -13,7 +13,7 @@ import { POLICY_FILE } from '../ledger/paths.ts'
 import { Name, type Proposal } from '../ledger/receipts.ts'
 import type { Fault } from '../ledger/record.ts'
 import { nameOf } from '../ledger/subjects.ts'
-import { captureFolder, discover, rootsOf } from '../skills/discover.ts'
+import { allRootsOf, captureFolder, discover } from '../skills/discover.ts'
 import { stageSnapshot } from '../skills/snapshot.ts'
 import { subjectsOf, ungovernable } from '../skills/survey.ts'
 import { writeDurably } from '../system/durable.ts'
@@ -125,7 +125,7 @@ async function stageAdoptions(
   settings: Settings,
 ): Promise<{ adoptions: Proposal[]; skipped: Fault[] }> {
   const { repo, ledger } = workspace
-  const { skills, faults: skipped } = discover(repo, rootsOf(settings))
+  const { skills, faults: skipped } = await discover(repo, allRootsOf(repo, settings))
   const adoptions: Proposal[] = []
   for (const [subject, folder] of subjectsOf([...skills.keys()], [])) {
     const undo = ledger.checkpoint()

@@ -23,7 +23,7 @@ export interface Status {
   findings: Finding[]
 }
 
-type Finder = (workspace: Workspace, surveyed: Survey) => Finding[] | Promise<Finding[]>
+type Finder = (workspace: Workspace, surveying: Promise<Survey>) => Finding[] | Promise<Finding[]>
 
 const FINDERS: Finder[] = [
   learningFindings,
@@ -39,9 +39,15 @@ const LEVELS: Finding['level'][] = ['unapproved', 'regression', 'waiting', 'warn
 /** A quick look, from caches. `verify` is the one to rely on. */
 export async function statusOf(workspace: Workspace): Promise<Status> {
   const { id: policy, runner } = workspace.policy
-  const surveyed = await survey(workspace)
-  const ungoverned = listIgnored(workspace.repo, surveyed.discovery.roots).filter((path) => !isLitter(path))
-  const findings = (await Promise.all(FINDERS.map(async (find) => find(workspace, surveyed)))).flat()
+  // What needs no survey is worked out while git lists the files.
+  const surveying = survey(workspace)
+  const [surveyed, ...found] = await Promise.all([
+    surveying,
+    ...FINDERS.map(async (find) => find(workspace, surveying)),
+  ])
+  const findings = found.flat()
+  const { roots, allTracked } = surveyed.discovery
+  const ungoverned = allTracked ? [] : listIgnored(workspace.repo, roots).filter((path) => !isLitter(path))
   if (ungoverned.length > 0) {
     findings.push({
       level: 'note',
@@ -65,7 +71,8 @@ export async function statusOf(workspace: Workspace): Promise<Status> {
   }
 }
 
-function unapprovedSkills(_: Workspace, surveyed: Survey): Finding[] {
+async function unapprovedSkills(_: Workspace, surveying: Promise<Survey>): Promise<Finding[]> {
+  const surveyed = await surveying
   const unsound = surveyed.skills.flatMap(({ name, faults, state }) => {
     if (faults > 0)
       return { code: 'damaged-store', message: `The receipts of ${name} do not verify.`, next: 'craik verify' }
@@ -76,7 +83,8 @@ function unapprovedSkills(_: Workspace, surveyed: Survey): Finding[] {
   return [...unsound, ...skillFaults(surveyed)].map((fault) => ({ level: 'unapproved', ...fault }))
 }
 
-function waitingProposals(workspace: Workspace, { skills }: Survey): Finding[] {
+async function waitingProposals(workspace: Workspace, surveying: Promise<Survey>): Promise<Finding[]> {
+  const { skills } = await surveying
   const others = [POLICY, ...workspace.ledger.subjects('purges')].flatMap((subject) =>
     openProposals(workspace, subject),
   )

@@ -79,7 +79,7 @@ async function locate(
   if (stored && approved && existsSync(join(repo.root, approved, 'SKILL.md')))
     return { subject: stored, folder: approved }
 
-  const { skills } = await survey(workspace)
+  const { skills } = await survey(workspace, { nested: true })
   const name = skillNameFrom(typed)
   const path = existsSync(typed) ? pathWithin(repo.root, realpathSync.native(typed)) : undefined
   const named = skills.find(

@@ -2,13 +2,13 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, realpathSync } from 'node:fs'
 import { dirname, posix, resolve } from 'node:path'
 import { isEntryFile } from '../agents/skill-files.ts'
-import { SKILL_FOLDERS } from '../agents/skill-folders.ts'
+import { AGENT_FOLDERS, SKILL_FOLDERS } from '../agents/skill-folders.ts'
 import { isLitter } from '../ledger/manifest.ts'
 import type { Fault } from '../ledger/record.ts'
 import { unlessMissing } from '../system/errors.ts'
 import { pathWithin, type Repo } from '../system/repo.ts'
 import type { Settings } from '../trust/policy.ts'
-import { gitTrusts, listFiles, type Listed } from './listing.ts'
+import { gitTrusts, listFiles, listFolder, listNested, type Listed } from './listing.ts'
 import { presentFiles, readFiles, snapshotOf, type Snapshot } from './snapshot.ts'
 
 export interface Discovery {
@@ -18,25 +18,41 @@ export interface Discovery {
   roots: string[]
   /** What an agent could load and craik cannot govern. */
   faults: Fault[]
+  /** git is known to ignore nothing there. */
+  allTracked: boolean
 }
 
 export function rootsOf({ skillFolders }: Pick<Settings, 'skillFolders'>): string[] {
   return skillFolders ?? SKILL_FOLDERS
 }
 
-/** `known` folders are looked at even where nothing points to them any more. */
-export function discover(repo: Repo, named: string[], known: string[] = []): Discovery {
-  const found: Discovery = { skills: new Map(), roots: [], faults: [] }
+/** Also an agent's folders deeper in the repository, which it loads when it works there. That takes a longer look. */
+export function allRootsOf(repo: Repo, settings: Pick<Settings, 'skillFolders'>): string[] {
+  return settings.skillFolders ?? [...SKILL_FOLDERS, ...listNested(repo, AGENT_FOLDERS)]
+}
+
+interface Search {
+  /** Folders that are looked at even where nothing points to them. Asked for while git runs. */
+  known?: () => Promise<string[]>
+  quick?: boolean
+}
+
+export async function discover(repo: Repo, named: string[], { known, quick = false }: Search = {}): Promise<Discovery> {
+  const found: Discovery = { skills: new Map(), roots: [], faults: [], allTracked: true }
   const roots = named.flatMap((root) => realRoot(repo, root, named, found) ?? [])
-  const isBelow = (path: string, places: string[]): boolean =>
-    places.some((place) => `${path}/`.toLowerCase().startsWith(`${place}/`.toLowerCase()))
-  let places = [...new Set([...roots, ...known.filter((folder) => !isBelow(folder, roots))])]
-  while (places.length > 0) {
+  const search = async (places: string[]): Promise<string[]> => {
+    if (places.length === 0) return []
     found.roots.push(...places)
-    const strays = group(listFiles(repo, places), repo, roots, found)
-    const targets = strays.flatMap((file) => linkedFolder(repo, file, found) ?? [])
-    places = [...new Set(targets.filter((folder) => !isBelow(folder, found.roots)))]
+    const { files, allTracked } = await listFiles(repo, places, quick)
+    found.allTracked &&= allTracked
+    return group(files, repo, roots, found).flatMap((file) => linkedFolder(repo, file, found) ?? [])
   }
+  const unseen = (folders: string[]): string[] => {
+    const seen = found.roots.map((root) => `${root}/`.toLowerCase())
+    return [...new Set(folders)].filter((folder) => !seen.some((root) => `${folder}/`.toLowerCase().startsWith(root)))
+  }
+  let more = unseen((await Promise.all([search([...new Set(roots)]), known?.() ?? []])).flat())
+  while (more.length > 0) more = unseen(await search(more))
   return found
 }
 
@@ -61,7 +77,8 @@ function realRoot(repo: Repo, root: string, named: string[], found: Discovery): 
 /** A skill is the topmost folder that has a SKILL.md. Gives the files that are in none. */
 function group(listed: Listed[], repo: Repo, roots: string[], found: Discovery): Listed[] {
   const entries = listed.filter(
-    ({ path }) => isEntryFile(posix.basename(path)) && !isLitter(path) && exists(repo, path),
+    ({ path, unchanged }) =>
+      isEntryFile(path.slice(path.lastIndexOf('/') + 1)) && !isLitter(path) && (unchanged || exists(repo, path)),
   )
   const folders = new Set(entries.map(({ path }) => posix.dirname(path)))
   for (const root of roots) {
@@ -73,7 +90,7 @@ function group(listed: Listed[], repo: Repo, roots: string[], found: Discovery):
       const folder = file.path.slice(0, end)
       if (!folders.has(folder)) continue
       if (!found.skills.has(folder)) found.skills.set(folder, [])
-      found.skills.get(folder)?.push({ path: file.path.slice(end + 1), mode: file.mode })
+      found.skills.get(folder)?.push({ path: file.path.slice(end + 1), mode: file.mode, unchanged: file.unchanged })
       return false
     }
     return true
@@ -138,6 +155,6 @@ export function captureFolder(repo: Repo, folder: string, listed: Listed[] = fil
 function filesIn(repo: Repo, folder: string): Listed[] {
   // git's index may still list files below a folder that has become a link to elsewhere.
   if (unlessLooping(() => realpathSync.native(resolve(repo.root, folder))) !== resolve(repo.root, folder)) return []
-  const inside = listFiles(repo, [folder]).filter(({ path }) => path.startsWith(`${folder}/`))
+  const inside = listFolder(repo, folder).filter(({ path }) => path.startsWith(`${folder}/`))
   return inside.map(({ path, mode }) => ({ path: path.slice(folder.length + 1), mode }))
 }

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { isEntryFile } from '../agents/skill-files.ts'
+import { AGENT_FOLDERS } from '../agents/skill-folders.ts'
 import { skillNameFrom } from '../governance/find.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { isLitter } from '../ledger/manifest.ts'
 import { pathWithin } from '../system/repo.ts'
+import type { Policy } from '../trust/policy.ts'
 import { catalogue } from './catalogue.ts'
 import { rootsOf } from './discover.ts'
 import { ignoredAmong } from './listing.ts'
@@ -37,7 +39,10 @@ function newSkill({ repo, newestPolicies }: Workspace, path: string): GovernedFi
     const full = join(repo.root, root)
     return isBelow(folder, (existsSync(full) && pathWithin(repo.root, realpathSync.native(full))) || root)
   }
-  if (!isEntryFile(posix.basename(path)) || !newestPolicies.flatMap(rootsOf).some(isSkillFolder)) return undefined
+  const isNested = ({ skillFolders }: Policy): boolean =>
+    !skillFolders && AGENT_FOLDERS.some((root) => folder.toLowerCase().includes(`/${root}/`))
+  if (!isEntryFile(posix.basename(path))) return undefined
+  if (!newestPolicies.some(isNested) && !newestPolicies.flatMap(rootsOf).some(isSkillFolder)) return undefined
   return { skill: skillNameFrom(posix.basename(folder)), folder, isNew: true }
 }
 

@@ -1,5 +1,7 @@
 // What git sees below some folders: tracked files, and untracked ones that it does not ignore.
-import { gitRecords, tryGit } from '../system/git.ts'
+import { posix } from 'node:path'
+import { isLitter } from '../ledger/manifest.ts'
+import { gitRecords, gitRecordsMeanwhile, tryGit } from '../system/git.ts'
 import type { Repo } from '../system/repo.ts'
 
 export interface Listed {
@@ -7,44 +9,76 @@ export interface Listed {
   path: string
   /** As git's index has it. Absent if untracked. */
   mode?: string
+  /** Its mode and hash in git's index, if git was asked and found the file to be the same. */
+  unchanged?: string
+}
+
+export interface Listing {
+  files: Listed[]
+  /** Everything there is tracked, so nothing is ignored. */
+  allTracked: boolean
 }
 
 const SUBMODULE = '160000'
+const TRACKED = ['ls-files', '-z', '-v', '--stage', '--cached']
+const UNTRACKED = ['--others', '--exclude-standard']
 
-/** Letter case is ignored, because `.Claude/skills` is `.claude/skills` on a teammate's machine. */
-export function listFiles(repo: Repo, folders: string[]): Listed[] {
-  if (folders.length === 0) return []
-  const records = gitRecords(repo, [
-    'ls-files',
-    '-z',
-    '-t',
-    '-s',
-    '-c',
-    '-o',
-    '--exclude-standard',
-    '--',
-    ...pathspecs(folders),
-  ])
-  const listed = records.map((record): Listed => {
-    if (record.startsWith('?')) return { path: record.slice(2) }
-    const [path, mode] = [record.slice(record.indexOf('\t') + 1), record.slice(2, 8)]
-    return { path: mode === SUBMODULE ? `${path}/` : path, mode }
-  })
-  // A file in conflict is listed once for each side.
-  return listed.filter(({ path }, index) => path !== listed[index - 1]?.path)
+/** All that is in one folder. */
+export function listFolder(repo: Repo, folder: string): Listed[] {
+  return listedFrom(gitRecords(repo, [...TRACKED, ...UNTRACKED, '--', `:(literal)${folder}`]), false)
+}
+
+/** With `quick`, git also says which files it knows to be unchanged, which it finds out sooner than Node can. */
+export async function listFiles(repo: Repo, folders: string[], quick: boolean): Promise<Listing> {
+  const list = (...flags: string[]): Promise<string[]> =>
+    gitRecordsMeanwhile(repo, [...flags, '--', ...pathspecs(folders)])
+  const records = await list(...TRACKED, ...(quick ? ['--modified', '--others', '--directory'] : UNTRACKED))
+  // What is untracked comes first.
+  if (!quick || !records[0]?.startsWith('?')) return { files: listedFrom(records, quick), allTracked: quick }
+  const untracked = await list('ls-files', '-z', '-v', ...UNTRACKED)
+  return {
+    files: listedFrom([...untracked, ...records.filter((record) => !record.startsWith('?'))], true),
+    allTracked: false,
+  }
+}
+
+function listedFrom(records: string[], compared: boolean): Listed[] {
+  const listed: Listed[] = []
+  for (const record of records) {
+    if (record[0] === '?') {
+      listed.push({ path: record.slice(2) })
+      continue
+    }
+    const [tab, mode] = [record.indexOf('\t'), record.slice(2, 8)]
+    const path = record.slice(tab + 1) + (mode === SUBMODULE ? '/' : '')
+    // A file is listed again if it is modified, and once for each side if it is in conflict.
+    const again = listed.at(-1)?.path === path ? listed.pop() : undefined
+    listed.push({ path, mode, unchanged: compared && !again && record[0] === 'H' ? record.slice(2, tab) : undefined })
+  }
+  return listed
 }
 
 export function listIgnored(repo: Repo, folders: string[]): string[] {
-  return gitRecords(repo, [
-    'ls-files',
-    '-z',
-    '-o',
-    '-i',
-    '--directory',
-    '--exclude-standard',
-    '--',
-    ...pathspecs(folders),
-  ])
+  return gitRecords(repo, ['ls-files', '-z', '--ignored', '--directory', ...UNTRACKED, '--', ...pathspecs(folders)])
+}
+
+/** The folders of these names that are deeper in the repository, as in a monorepo's packages. */
+export function listNested(repo: Repo, folders: string[]): string[] {
+  const tops = folders.map((folder) => posix.dirname(folder))
+  const globs = tops.flatMap((top) => [`:(icase)*/${top}`, `:(icase)*/${top}/*`])
+  const paths = gitRecords(repo, ['ls-files', '-z', '--cached', ...UNTRACKED, '--', ...globs])
+  const nested = paths
+    .filter((path) => !isLitter(path))
+    .flatMap((path) => {
+      const folded = `${path.replaceAll(/[A-Z]/g, (letter) => letter.toLowerCase())}/`
+      return folders.flatMap((folder, index) => {
+        // The top may itself be a link.
+        if (folded.endsWith(`/${tops[index]}/`)) return `${path}/${posix.basename(folder)}`
+        const at = folded.indexOf(`/${folder}/`)
+        return at < 0 ? [] : path.slice(0, at + 1 + folder.length)
+      })
+    })
+  return [...new Set(nested)]
 }
 
 /** Which of these paths git would ignore if they were there. */
@@ -53,6 +87,7 @@ export function ignoredAmong(repo: Repo, paths: string[]): Set<string> {
   return new Set(output?.toString().split('\0'))
 }
 
+/** Letter case is ignored, because `.Claude/skills` is `.claude/skills` on a teammate's machine. */
 function pathspecs(folders: string[]): string[] {
   return folders.map((folder) => `:(literal,icase)${folder}`)
 }

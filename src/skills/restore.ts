@@ -22,7 +22,7 @@ export interface Restored {
 
 export async function restoreSkill(workspace: Workspace, typed: string): Promise<Restored> {
   const name = skillNameFrom(typed)
-  const { skills } = await survey(workspace)
+  const { skills } = await survey(workspace, { nested: true })
   const skill = skills.find((each) => each.name === name) ?? skills.find((each) => `skill_${each.name}` === name)
   if (!skill) throw await noSuchSkill(workspace, typed)
   return installing(workspace, () => putApprovedBack(workspace, skill.subject, skill.folder ? [skill.folder] : []))

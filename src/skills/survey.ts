@@ -10,7 +10,7 @@ import type { Repo } from '../system/repo.ts'
 import { cachedByStamp, stampOf } from '../system/stamps.ts'
 import { compareText } from '../system/text.ts'
 import { catalogue, factsOf, type SkillFacts } from './catalogue.ts'
-import { captureFolder, discover, rootsOf, type Discovery } from './discover.ts'
+import { allRootsOf, captureFolder, discover, rootsOf, type Discovery } from './discover.ts'
 import type { Listed } from './listing.ts'
 import { presentFiles } from './snapshot.ts'
 
@@ -30,16 +30,26 @@ export interface Survey {
   discovery: Discovery
 }
 
+const TOO_FRESH = '\0fresh\0'
+
 type Reading = { digest: string | null; fault?: Fault }
 
-/** For lists. With `exact`, nothing comes from a cache and nothing is written. */
-export async function survey(workspace: Workspace, { exact = false } = {}): Promise<Survey> {
+/**
+ * For lists. With `exact`, nothing comes from a cache and nothing is written. With `nested`, new skills are also looked
+ * for deeper in the repository; those that are approved there are always found.
+ */
+export async function survey(
+  workspace: Workspace,
+  { exact = false, nested = exact }: { exact?: boolean; nested?: boolean } = {},
+): Promise<Survey> {
   const { repo, ledger } = workspace
-  const facts = exact
-    ? ledger.subjects('skills').map((subject) => factsOf(workspace, subject))
-    : await catalogue(workspace)
-  const known = facts.flatMap(({ heads }) => heads.flatMap(({ folder }) => folder ?? []))
-  const discovery = discover(repo, workspace.newestPolicies.flatMap(rootsOf), known)
+  let facts: SkillFacts[] = []
+  const known = async (): Promise<string[]> => {
+    facts = exact ? ledger.subjects('skills').map((subject) => factsOf(workspace, subject)) : await catalogue(workspace)
+    return facts.flatMap(({ heads }) => heads.flatMap(({ folder }) => folder ?? []))
+  }
+  const roots = workspace.newestPolicies.flatMap((policy) => (nested ? allRootsOf(repo, policy) : rootsOf(policy)))
+  const discovery = await discover(repo, roots, { known, quick: !exact })
   const read = (folder: string): Reading => readFolder(repo, folder, discovery.skills.get(folder) ?? [])
   const readings = exact
     ? new Map([...discovery.skills.keys()].map((folder) => [folder, read(folder)]))
@@ -70,21 +80,19 @@ function stateOf({ heads: [head, rival] }: SkillFacts, { digest, fault }: Readin
 export function subjectsOf(folders: string[], facts: SkillFacts[]): Map<string, string> {
   const owners = new Map(facts.flatMap(({ subject, heads }) => heads.map(({ folder }) => [folder, subject])))
   const subjects = new Map<string, string>()
-  const isOwned = (folder: string): number => Number(owners.has(folder))
-  for (const folder of folders.toSorted((a, b) => isOwned(b) - isOwned(a) || compareText(a, b))) {
+  const unowned: string[] = []
+  for (const folder of folders.toSorted(compareText)) {
+    const owner = owners.get(folder)
+    if (owner && !subjects.has(owner)) subjects.set(owner, folder)
+    else unowned.push(folder)
+  }
+  // The shallowest gets the plain name.
+  for (const folder of unowned.toSorted((a, b) => a.split('/').length - b.split('/').length)) {
     const name = skillNameFrom(posix.basename(folder))
-    const place = skillNameFrom(
-      posix
-        .dirname(folder)
-        .replace(/^\./, '')
-        .replace(/\/skills$/, ''),
-    )
-    const choices = [
-      owners.get(folder),
-      ...[name, `${name}~${place}`, `${name}~${sha256(folder).slice(0, 8)}`].map(skillSubject),
-    ]
+    const place = skillNameFrom(posix.dirname(folder).replaceAll(/(?<=^|\/)\.|\/skills$/g, ''))
+    const choices = [name, `${name}~${place}`, `${name}~${sha256(folder).slice(0, 8)}`].map(skillSubject)
     subjects.set(
-      choices.find((subject) => subject && !subjects.has(subject))!,
+      choices.find((subject) => !subjects.has(subject))!,
       folder,
     )
   }
@@ -118,13 +126,18 @@ function cachedReadings(
   compute: (folder: string) => Reading,
 ): Promise<Map<string, Reading>> {
   const stamps = [...skills].map(([folder, listed]): [string, string | undefined] => {
-    const parts = presentFiles(`${repo.root}/${folder}`, listed).map(({ path, mode, stats }) => {
-      const stamp = stampOf(stats)
-      return stamp && `${path}\0${mode}\0${stamp}`
-    })
-    return [folder, parts.includes(undefined) ? undefined : sha256(parts.join('\0'))]
+    let parts = ''
+    for (const file of listed) {
+      const stamp =
+        file.unchanged ?? presentFiles(`${repo.root}/${folder}`, [file]).map(({ stats }) => stampOf(stats) ?? TOO_FRESH)
+      parts += `${file.path}\0${file.mode}\0${stamp}\0`
+    }
+    return [folder, parts.includes(TOO_FRESH) ? undefined : sha256(parts)]
   })
-  return cachedByStamp(repo, 'live-digests', { basis: '', stamps, compute, lasts: (_, { fault }) => !fault })
+  // A file that has only just changed may have done so after git looked at it.
+  const lasts = (folder: string, { fault }: Reading): boolean =>
+    !fault && presentFiles(`${repo.root}/${folder}`, skills.get(folder) ?? []).every(({ stats }) => stampOf(stats))
+  return cachedByStamp(repo, 'live-digests', { basis: '', stamps, compute, lasts })
 }
 
 /** Why `verify` fails on this skill, if it does. */

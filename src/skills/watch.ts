@@ -59,8 +59,9 @@ export function unusedSkills(skills: SkillFacts[], totals: Map<string, Tally[]>)
   return skills.filter((facts) => liveHead(facts) && !isUsed(facts.name)).map(({ name }) => name)
 }
 
-export async function usageFindings({ repo }: Workspace, { skills }: Survey): Promise<Finding[]> {
+export async function usageFindings({ repo }: Workspace, surveying: Promise<Survey>): Promise<Finding[]> {
   const totals = await readTotals(repo)
+  const { skills } = await surveying
   const regressions = skills.flatMap((facts): Finding[] => {
     const comparison = compareVersions(repo, facts, totals.get(facts.name) ?? [])
     if (!comparison?.next) return []

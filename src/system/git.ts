@@ -1,6 +1,9 @@
-import { spawnSync } from 'node:child_process'
+import { execFile, spawnSync } from 'node:child_process'
 import { CraikError } from './errors.ts'
 import type { Repo } from './repo.ts'
+
+// Without optional locks a read never rewrites the index, so a dry run changes no byte.
+const ALWAYS = ['--no-optional-locks']
 
 /** Runs git with no shell. Gives its output, or `undefined` if git answered with a failure. */
 export function tryGit(repo: Repo, args: string[], input?: string): Buffer | undefined {
@@ -11,12 +14,22 @@ export function tryGit(repo: Repo, args: string[], input?: string): Buffer | und
 export function git(repo: Repo, args: string[]): Buffer {
   const { status, stdout, stderr } = spawnGit(repo, args)
   if (status === 0) return stdout
-  throw new CraikError('environment', `git ${args[0]} failed: ${stderr.toString().trim()}`, 'git status')
+  throw failed(args, stderr.toString())
 }
 
 /** The records of a command that was given `-z`. */
 export function gitRecords(repo: Repo, args: string[]): string[] {
-  return git(repo, args).toString().split('\0').filter(Boolean)
+  return recordsOf(git(repo, args).toString())
+}
+
+/** The same, for a caller that has other work to do while git runs. */
+export function gitRecordsMeanwhile(repo: Repo, args: string[]): Promise<string[]> {
+  return new Promise((resolve, reject) => {
+    execFile('git', [...ALWAYS, ...args], { cwd: repo.root, maxBuffer: Infinity }, (error, stdout, stderr) => {
+      if (error) reject(error.syscall ? notRun(error) : failed(args, stderr))
+      else resolve(recordsOf(stdout))
+    })
+  })
 }
 
 function spawnGit(
@@ -24,8 +37,19 @@ function spawnGit(
   args: string[],
   input?: string,
 ): { status: number | null; stdout: Buffer; stderr: Buffer } {
-  // Without optional locks a read never rewrites the index, so a dry run changes no byte.
-  const result = spawnSync('git', ['--no-optional-locks', ...args], { cwd: repo.root, input, maxBuffer: Infinity })
-  if (result.error) throw new CraikError('environment', `git could not be run: ${result.error.message}`, 'install git')
+  const result = spawnSync('git', [...ALWAYS, ...args], { cwd: repo.root, input, maxBuffer: Infinity })
+  if (result.error) throw notRun(result.error)
   return result
+}
+
+function recordsOf(output: string): string[] {
+  return output.split('\0').filter(Boolean)
+}
+
+function notRun({ message }: Error): CraikError {
+  return new CraikError('environment', `git could not be run: ${message}`, 'install git')
+}
+
+function failed([command]: string[], complaint: string): CraikError {
+  return new CraikError('environment', `git ${command} failed: ${complaint.trim()}`, 'git status')
 }

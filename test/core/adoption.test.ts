@@ -37,6 +37,28 @@ describe('init', () => {
     expect(sandbox.ok('verify').skills).to.equal(4)
   })
 
+  it("governs an agent's folders deeper in a monorepo too", () => {
+    const nested = (name, body?) => ({ [`packages/web/.claude/skills/${name}/SKILL.md`]: skillText(name, body) })
+    const sandbox = Sandbox.with({
+      ...skillFiles('docs'),
+      ...nested('docs'),
+      'src/skills/a/SKILL.md': '',
+      'a/node_modules/b/.claude/skills/c/SKILL.md': '',
+    })
+    expect(init(sandbox).adopted).to.deep.equal(['docs', 'docs~packages-web-claude'])
+    sandbox.write({ ...nested('docs', 'Edited.'), ...nested('fresh'), 'lib/x/notes/SKILL.md': skillText('notes') })
+    mkdirSync(sandbox.path('app'))
+    symlinkSync('../lib/x', sandbox.path('lib/skills'))
+    symlinkSync('../lib', sandbox.path('app/.agents'))
+    const faults = sandbox.run(['verify', '--json']).json.faults.map(({ path }) => path)
+    expect(faults).to.have.members([
+      'packages/web/.claude/skills/docs',
+      'packages/web/.claude/skills/fresh',
+      'lib/x/notes',
+    ])
+    expect(promoted(sandbox, {}, 'fresh').status).to.equal('applied')
+  })
+
   it('names what it cannot adopt, and adopts the rest', () => {
     const sandbox = Sandbox.with({
       ...skillFiles('docs'),
@@ -121,6 +143,13 @@ describe('the work tree', () => {
       '.claude/skills/docs/.DS_Store': '',
     })
     expect(sandbox.ok('verify').ok).to.equal(true)
+  })
+
+  it('shows an edit in status that git was told to overlook', () => {
+    const sandbox = base.copy()
+    sandbox.git('update-index', '--assume-unchanged', DOCS)
+    expect(sandbox.ok('status').skills.approved).to.equal(1)
+    expect(sandbox.write(skillFiles('docs', 'Do the work fast.')).ok('status').skills.approved).to.equal(0)
   })
 
   it('shows in status, which fails only when asked to check', () => {
