@@ -3,14 +3,14 @@ import { isMadeUp, isPlaceholder } from './values.ts'
 
 /** Tokens known by their form, or by the URL that they end. The group is the secret. */
 const FORMS: [rule: string, hint: string, form: RegExp][] = [
-  ['slack', 'hooks.slack.com', /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/g],
-  ['discord', '/api/webhooks/', /\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/g],
-  ['teams', '.office.com/webhook', /\.office\.com\/webhook(?:b2)?\/([\w@/-]{40,})/g],
-  ['zapier', 'hooks.zapier.com', /hooks\.zapier\.com\/hooks\/catch\/([\w/]{10,})/g],
+  ['slack', 'hooks', /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/g],
+  ['discord', 'hooks', /\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/g],
+  ['teams', 'webhook', /\.office\.com\/webhook(?:b2)?\/([\w@/-]{40,})/g],
+  ['zapier', 'hooks', /hooks\.zapier\.com\/hooks\/catch\/([\w/]{10,})/g],
   ['telegram', ':AA', /(?<!\d)(\d{8,10}:AA[\w-]{30,})/g],
-  ['terraform', '.atlasv1.', /\b(\w{14}\.atlasv1\.[\w=-]{40,})/g],
+  ['terraform', 'atlasv1', /\b(\w{14}\.atlasv1\.[\w=-]{40,})/g],
   ['azure', String.raw`\dQ~`, /(?<![\w~.-])([\w~.-]{3}\dQ~[\w~.-]{30,})/g],
-  ['twilio', 'AC[a-f0-9]{32}:', /\bAC[a-f\d]{32}:([a-f\d]{32})/g],
+  ['twilio', 'AC[a-f0-9]', /\bAC[a-f\d]{32}:([a-f\d]{32})/g],
   ['mailchimp', String.raw`-us\d`, /\b([a-f\d]{32}-us\d\d?)\b/g],
   [
     'password-hash',
