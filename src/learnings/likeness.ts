@@ -15,6 +15,8 @@ const ORDER = /^(?:before|after|into|then|to)$/
 const WORD = /[\w\u00C0-\u1FFF\u3040-\uD7FF$@#+]+|[<>=!&|?]{2,}|[<>]|[,;]|[.:](?= )/g
 const SAME_SHARE = 0.8
 const RELATED_SHARE = 0.5
+/** A warning is a courtesy, and must not make a review of thousands take the square of the time. */
+const MOST_COMPARED = 200
 
 export interface Terms {
   /** Each stem, with `!` before it if it is negated and `>` if it follows a word of order. */
@@ -66,7 +68,10 @@ export class Neighbours<T extends Lesson> {
 
   duplicatesOf(lesson: Lesson): T[] {
     const terms = termsOf(lesson.description)
-    return this.#near(terms, SAME_SHARE)
+    const [rarest = [], ...others] = this.#near(terms, SAME_SHARE)
+    // A twin that lacks one of the stems has fewer.
+    const shorter = others.flatMap((list) => list.filter(({ stems }) => stems.size < terms.stems.size))
+    return [...new Set([...rarest, ...shorter])]
       .filter((other) => isSameCase(lesson, other.item) && saysTheSame(terms, other))
       .map(({ item }) => item)
   }
@@ -83,15 +88,17 @@ export class Neighbours<T extends Lesson> {
       const swapsOneWord = smaller === larger && shared.length === larger - 1 && larger > 1
       return flipped || swapsOneWord
     }
-    return this.#near(terms, RELATED_SHARE)
+    const near = this.#near(terms, RELATED_SHARE).flatMap((list) => list.slice(0, MOST_COMPARED))
+    return [...new Set(near)]
+      .slice(0, MOST_COMPARED)
       .filter((other) => other.item.kind !== 'memory' && mayOverlap(lesson, other.item) && contradicts(other))
       .map(({ item }) => item)
   }
 
   /** Whatever has this share of the stems has one of the rarest few. */
-  #near({ stems }: Terms, share: number): Known<T>[] {
+  #near({ stems }: Terms, share: number): Known<T>[][] {
     const lists = [...stems].map((stem) => this.#byStem.get(stem) ?? []).toSorted((a, b) => a.length - b.length)
-    return [...new Set(lists.slice(0, stems.size - Math.ceil(stems.size * share) + 1).flat())]
+    return lists.slice(0, stems.size - Math.ceil(stems.size * share) + 1)
   }
 }
 

@@ -60,19 +60,20 @@ function entryView(dossier: Dossier, number?: number): string {
   ].join('\n')
 }
 
-/** No answer for the many approves one that has a warning: each of those is asked about by itself. */
+/** One that has a warning is approved only if it is ticked, or asked about by itself. */
 export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
   const numbers = new Map(dossiers.map((dossier, index) => [dossier, index + 1]))
   const several = dossiers.length > 1
   tell(`${dossiers.map((dossier) => entryView(dossier, several ? numbers.get(dossier) : undefined)).join('\n')}\n`)
   if (!several) return [await verdictOn(dossiers[0]!)]
   const plain = dossiers.filter((dossier) => warningsOf(dossier).length === 0)
+  const approvable = dossiers.filter(({ blockers }) => blockers.length === 0)
   const warned = dossiers.length - plain.length
   const approveAll =
     warned > 0 ? `Approve ${plain.length}, and go through the ${warned} with a warning` : `Approve all ${plain.length}`
   const way = await askChoice('These learnings', [
     ...(plain.length > 0 ? [{ name: approveAll, value: 'approved' }] : []),
-    ...(plain.length > 1 ? [{ name: 'Tick those to approve', value: 'tick' }] : []),
+    ...(approvable.length > 1 ? [{ name: 'Tick those to approve', value: 'tick' }] : []),
     { name: 'One by one', value: 'each' },
     { name: `Reject all ${dossiers.length}`, value: 'rejected' },
     { name: 'Skip', value: 'skipped' },
@@ -92,11 +93,11 @@ export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
     give(
       await askSome(
         'Approve',
-        plain.map((value) => ({ name: titleOf(value), value })),
+        approvable.map((value) => ({ name: titleOf(value), value, checked: warningsOf(value).length === 0 })),
       ),
       { status: 'approved' },
     )
-    const rest = plain.filter((dossier) => !choices.has(dossier))
+    const rest = dossiers.filter((dossier) => !choices.has(dossier))
     const ways = [
       { name: 'Leave pending', value: 'skipped' },
       { name: 'Reject', value: 'rejected' },

@@ -16,10 +16,11 @@ export async function askChoice<T>(message: string, choices: { name: string; val
   return (await import('@inquirer/prompts')).select<T>({ message, choices, default: usually }, STDERR)
 }
 
-/** Every choice starts ticked. */
-export async function askSome<T>(message: string, choices: { name: string; value: T }[]): Promise<T[]> {
-  const ticked = choices.map((choice) => ({ ...choice, checked: true }))
+export async function askSome<T>(
+  message: string,
+  choices: { name: string; value: T; checked: boolean }[],
+): Promise<T[]> {
   const style = { renderSelectedChoices: (some: readonly unknown[]) => `${some.length} of ${choices.length}` }
   const { checkbox } = await import('@inquirer/prompts')
-  return checkbox<T>({ message, choices: ticked, pageSize: 15, loop: false, theme: { style } }, STDERR)
+  return checkbox<T>({ message, choices, pageSize: 15, loop: false, theme: { style } }, STDERR)
 }
