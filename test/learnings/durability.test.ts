@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs'
 import { expect } from 'chai'
 import { buildContext } from '../../src/learnings/context.ts'
 import { openWorkspace } from '../../src/governance/workspace.ts'
+import { teach } from '../../src/learnings/teach.ts'
 import { faultCodes, injecting } from '../store/inject.ts'
 import { faults, listed, project, signed } from './support.ts'
 
@@ -18,6 +19,14 @@ describe('saving learnings', () => {
     expect(done.filter(({ code }) => code !== 0)).to.eql([])
     const counts = listed(sandbox, '--status', 'pending').map(({ evidenceCount }) => evidenceCount)
     expect([counts.toSorted(), faults(sandbox)]).to.eql([[...Array(10).fill(1), 6], []])
+  })
+
+  it('merges twins that one process is taught at the same moment', async () => {
+    const { root } = start.copy()
+    const teachings = Array.from({ length: 4 }, () =>
+      teach(openWorkspace(root), { description: 'Be brief', source: 'api' }),
+    )
+    expect(new Set((await Promise.all(teachings)).map(({ id }) => id)).size).to.equal(1)
   })
 
   it('loses nothing to a kill at any write', async () => {
