@@ -18,11 +18,12 @@ run('git', ['init', '-q'])
 step('alice sets craik up. It makes her a key, and adopts the skills as they are')
 show('init --operator alice --runner _', ['node tools/agent.mjs'])
 
-step('An agent uses the docs skill, and the page has dead links')
-show('skills record docs --outcome failed --task page-12 --signal _', ['link-check:failed:2 dead links'])
+step('Agents use the docs skill. It mostly works, but one page has dead links')
+show('skills record --file uses/first-week.jsonl')
+show('skills record docs --outcome failed --task page-21 --signal _', ['link-check:failed:2 dead links'])
 
 step('A fix is proposed, with that failure as its evidence')
-show('skills propose docs --from drafts/docs.md --title _ --benefit _ --evidence page-12', [
+show('skills propose docs --from drafts/docs.md --title _ --benefit _ --evidence page-21', [
   'Remove dead links',
   'Pages ship without dead links',
 ])
@@ -40,14 +41,12 @@ step('Now every gate holds')
 show('skills promote skill_proposal_docs --apply')
 
 step('In use, the new version also removes links to other sites, which no fixture tried')
-for (const page of [13, 14])
-  show(`skills record docs --outcome failed --task page-${page} --signal _`, [
-    'link-check:failed:an outside link was removed',
-  ])
+show('skills record --file uses/second-week.jsonl')
 show('skills telemetry')
+show('status --check', [], 1)
 
 step('alice rolls back to the old bytes')
-show('skills rollback skill_docs --reason behavior_regression --rationale _ --evidence page-14 --apply', [
+show('skills rollback skill_docs --reason behavior_regression --rationale _ --evidence page-30 --apply', [
   'It removes links to other sites',
 ])
 
@@ -56,7 +55,7 @@ show('skills history')
 show('verify')
 
 step('A better fix is waiting for you')
-show('skills propose docs --from drafts/docs-again.md --title _ --benefit _ --evidence page-14', [
+show('skills propose docs --from drafts/docs-again.md --title _ --benefit _ --evidence page-30', [
   'Remove only dead links',
   'Outside links stay',
 ])

@@ -104,7 +104,9 @@ describe('the demo', () => {
       env,
     })
     expect(code, stdout).to.equal(0)
-    expect(stdout).to.match(/denied[^]*improved[^]*approved[^]*docs@2  applied[^]*\(as @1\)  applied[^]*Verified/)
+    expect(stdout).to.match(
+      /denied[^]*improved[^]*approved[^]*docs@2  applied[^]*has regressed[^]*\(as @1\)  applied[^]*Verified/,
+    )
     expect(readdirSync(sandbox.home)).to.deep.equal([])
 
     const enter = stdout.match(/^  (export|cd) .*/gm).join('\n')
