@@ -28,6 +28,9 @@ function hooks(bench: Bench, size: Size, cwd: string): void {
     const [ours, theirs] = bench.time([hook, BARE_NODE], HOOK_RUNS)
     bench.report({ work: `${size}: hook, ${work}`, ours, theirs, against: 'bare Node', atMost })
   }
+  // A run's start leaves what later calls look at.
+  const start = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 'one', cwd })
+  bench.run({ argv: [...CRAIK, 'hook', 'claude'], cwd, input: start })
   const patch = '*** Begin Patch\n*** Add File: lib/a.ts\n+a\n*** End Patch'
   time('Write', 'claude', 'Write', { file_path: join(cwd, 'lib/a.ts'), content: 'a\n'.repeat(5000) }, 1.3)
   time('Bash', 'claude', 'Bash', { command: 'npm test' }, 1.3)
