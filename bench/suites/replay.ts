@@ -11,9 +11,13 @@ const RUNS_A_FIXTURE = 4
 
 export default function replay(bench: Bench): void {
   const craik = craikRunning(bench, 400)
-  const [ours, theirs, bare] = bench.time([craik, promptfooRunning(bench, 400), bareSpawning(400)], 5)
+  const promptfoo = promptfooRunning(bench, 400)
+  // Both store their results by default. Without that, promptfoo does less than craik.
+  const forgetful = { ...promptfoo, argv: [...promptfoo.argv, '--no-write'] }
+  const [ours, theirs, unsaved, bare] = bench.time([craik, promptfoo, forgetful, bareSpawning(400)], 3)
   const work = `replay, 400 runs, ${CONCURRENCY} at a time`
   bench.report({ work, ours, theirs, against: PROMPTFOO, faster: 5, peakMb: bench.peakMb(craik) })
+  bench.report({ work, ours, theirs: unsaved, against: 'promptfoo --no-write' })
   bench.report({ work, ours, theirs: bare, against: 'bare spawning' })
   if (!bench.sizes.includes('large')) return
   const large = craikRunning(bench, 4000)
@@ -59,14 +63,7 @@ function promptfooRunning(bench: Bench, runs: number): Program {
   const config = { prompts: ['Task {{id}}'], providers: [`exec: ${COMMAND}`], tests }
   writeFileSync(join(cwd, 'promptfooconfig.json'), JSON.stringify(config))
   const offline = fileURLToPath(new URL('../offline.cjs', import.meta.url))
-  const flags = [
-    '--max-concurrency',
-    String(CONCURRENCY),
-    '--no-cache',
-    '--no-write',
-    '--no-table',
-    '--no-progress-bar',
-  ]
+  const flags = ['--max-concurrency', String(CONCURRENCY), '--no-cache', '--no-table', '--no-progress-bar']
   const env = { PROMPTFOO_DISABLE_TELEMETRY: '1', PROMPTFOO_DISABLE_UPDATE: '1', PROMPTFOO_DISABLE_SHARING: '1' }
   const program = { argv: [process.execPath, '--require', offline, entry, 'eval', ...flags], cwd, env }
   if (!bench.run(program).includes(`${runs} passed`)) throw new Error(`promptfoo did not pass ${runs} runs.`)
