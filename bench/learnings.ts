@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { openProposals } from '../src/governance/proposals.ts'
 import { openWorkspace } from '../src/governance/workspace.ts'
 import type { SigningKey } from '../src/identity/key-file.ts'
@@ -22,6 +23,11 @@ function teachingOf(index: number): Teaching {
 /** Teaches and approves learnings in the current folder, with one signature for each sitting. */
 export async function addLearnings(key: SigningKey, count: number, perSitting: number): Promise<void> {
   const workspace = openWorkspace()
+  // One path pattern in twenty-five is left with no file, as happens when code moves.
+  for (let index = 0; index < count; index += 2) {
+    mkdirSync(`src/area-${index}`, { recursive: true })
+    if (index % 50 !== 48) writeFileSync(`src/area-${index}/index.ts`, '')
+  }
   const taught = await teachAll(
     workspace,
     Array.from({ length: count }, (_, index) => teachingOf(index)),

@@ -1,23 +1,23 @@
 import type { Plugin } from 'rolldown'
 
-const PARSER = /@oclif[\\/]core[\\/]lib[\\/](parser[\\/](index|parse|validate)|flags|args)\.js$/
-const SELDOM_USED =
-  /^(?:const|var) (\w+) = (require\("(?:\.\/(?:errors|help|util\/fs)|\.\.\/logger|node:readline)"\));$/gm
+const PARSER = /@oclif[\\/]core[\\/]lib[\\/](parser[\\/](index|parse|validate|errors)|flags|args)\.js$/
 
 /**
- * oclif's parser starts by loading its help, spinners and templates, for the sake of its error messages. That takes
- * longer than parsing, so each of those `require`s is moved to where it is used.
+ * oclif's parser starts by loading its help, spinners and templates, which takes longer than parsing. It needs one error
+ * class of all that. The rest serves `flagUsages`, `Flags.help`, `Flags.file`, debugging and reading stdin.
  */
 export function leanParser(): Plugin {
   return {
     name: 'lean-parser',
     transform: {
       filter: { id: PARSER },
-      handler: (code) =>
-        [...code.matchAll(SELDOM_USED)].reduce(
-          (text, [line, name, call]) => text.replace(line, '').replaceAll(`${name}.`, `(${call}).`),
-          code,
-        ),
+      handler: (code, path) =>
+        code
+          .replaceAll(/require\("(?:\.\/help|\.\/util\/fs|\.\.\/logger|node:readline)"\)/g, '{}')
+          .replaceAll(
+            path.endsWith('flags.js') ? /(?<=require\("\.\/errors)/g : /(?<=require\("\.\.\/errors)/g,
+            '/errors/cli',
+          ),
     },
   }
 }

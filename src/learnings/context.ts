@@ -91,7 +91,8 @@ async function pathMatcher({ repo }: Workspace, paths: string[] | undefined): Pr
   const inside = paths.flatMap((path) =>
     isAbsolute(path) ? (pathWithin(repo.root, path) ?? []) : posix.normalize(path.replaceAll('\\', '/')),
   )
-  return (await import('./path-pattern.ts')).matcherFor(inside)
+  const firstMatch = (await import('./path-pattern.ts')).finderAmong(inside)
+  return (pattern) => firstMatch(pattern) !== undefined
 }
 
 /** How much of a path the pattern spells out. An unreviewed rule never crowds out a signed one. */

@@ -2,10 +2,10 @@
 import type { Finding } from '../governance/finding.ts'
 import { DAY_MS } from '../governance/lapse.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { gitRecordsMeanwhile } from '../system/git.ts'
 import { groupBy } from '../system/group.ts'
 import { firstFew } from '../system/text.ts'
 import { listLearnings } from './catalogue.ts'
+import { deadPatterns } from './dead-patterns.ts'
 import type { Learning } from './learning.ts'
 import { withPersonal } from './personal.ts'
 
@@ -34,7 +34,10 @@ export interface Nudge {
 
 export async function nudgesFor(workspace: Workspace, listed?: Learning[]): Promise<Nudge[]> {
   const all = listed ?? (await listLearnings(workspace))
-  const matchesAFile = await fileMatcher(workspace, all)
+  const dead = await deadPatterns(
+    workspace.repo,
+    all.flatMap(({ pathPattern }) => pathPattern ?? []),
+  )
   const rules = all.filter(({ status, kind }) => status === 'active' && kind !== 'memory').length
   const crowd = `${rules} rules are active. Past ${MOST_ACTIVE_RULES}, a prompt has no room for them all.`
   const [, personal] = withPersonal(workspace)
@@ -43,7 +46,7 @@ export async function nudgesFor(workspace: Workspace, listed?: Learning[]): Prom
     ...(rules > MOST_ACTIVE_RULES
       ? [{ kind: 'too-many', id: null, message: crowd, next: 'craik learnings list' } as const]
       : []),
-    ...all.flatMap((learning) => nudgesAbout(learning, matchesAFile)),
+    ...all.flatMap((learning) => nudgesAbout(learning, dead)),
     ...own.map(({ id, description }): Nudge => {
       return {
         kind: 'preference',
@@ -57,7 +60,7 @@ export async function nudgesFor(workspace: Workspace, listed?: Learning[]): Prom
   return nudges.toSorted((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind))
 }
 
-function nudgesAbout(learning: Learning, matchesAFile: (pattern: string) => boolean): Nudge[] {
+function nudgesAbout(learning: Learning, dead: Set<string>): Nudge[] {
   const { id, status, kind, pending, pathPattern, expires, confidence, evidenceCount, updatedAt } = learning
   const isSoon = (time: string): boolean => Date.parse(time) < Date.now() + WARNING_DAYS * DAY_MS
   const nudges: Nudge[] = []
@@ -68,8 +71,7 @@ function nudgesAbout(learning: Learning, matchesAFile: (pattern: string) => bool
     add('expiring', `Lapses on ${pending.lapsesAt.slice(0, 10)} unless reviewed`, 'craik review')
   if (pending?.change === 'delete') return nudges
   if (expires && isSoon(expires)) add('expiring', `Its last day is ${expires}`, `${edit} --expires DATE`)
-  if (pathPattern && !matchesAFile(pathPattern))
-    add('dead-path', `No file matches ${pathPattern}`, `${edit} --path GLOB`)
+  if (pathPattern && dead.has(pathPattern)) add('dead-path', `No file matches ${pathPattern}`, `${edit} --path GLOB`)
   if (confidence !== undefined && confidence < LEAST_CONFIDENCE)
     add('low-confidence', `Confidence ${confidence}`, confirm)
   if (status !== 'active') return nudges
@@ -77,19 +79,6 @@ function nudgesAbout(learning: Learning, matchesAFile: (pattern: string) => bool
     add('stale', `Last confirmed on ${updatedAt.slice(0, 10)}`, confirm)
   if (evidenceCount === 0) add('no-evidence', 'Cites nothing', `${edit} --evidence URL_OR_NOTE`)
   return nudges
-}
-
-async function fileMatcher({ repo }: Workspace, learnings: Learning[]): Promise<(pattern: string) => boolean> {
-  const patterns = learnings.flatMap(({ pathPattern }) => pathPattern ?? [])
-  if (patterns.length === 0) return () => true
-  const { matcherFor } = await import('./path-pattern.ts')
-  // Only the top folders that the patterns name are listed, if each names one.
-  const tops = [...new Set(patterns.map((pattern) => /^([\w.-]+)\//.exec(pattern)?.[1]))]
-  const places = tops.includes(undefined) ? [':!.craik'] : tops.map((top) => `:(literal,icase)${top}`)
-  const flags = ['-z', '-t', '--cached', '--deleted', '--others', '--exclude-standard']
-  const listed = await gitRecordsMeanwhile(repo, ['ls-files', ...flags, '--', ...places])
-  const deleted = new Set(listed.filter((line) => line.startsWith('R ')).map((line) => line.slice(2)))
-  return matcherFor(listed.map((line) => line.slice(2)).filter((path) => !deleted.has(path)))
 }
 
 /** One line for each kind, however many there are. */

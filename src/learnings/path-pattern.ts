@@ -13,21 +13,23 @@ export function patternRegex(pattern: string): RegExp {
   return new RegExp(sources.join('|'), 'i')
 }
 
-/** Tells whether a pattern matches any of these paths, which are relative to the root and have forward slashes. */
-export function matcherFor(paths: string[]): (pattern: string) => boolean {
-  const folded = paths.map((path) => path.normalize().toLowerCase()).toSorted()
-  const known = new Map<string, boolean>()
+/** Finds a pattern's first match that `counts` among these paths, which are from the root and have forward slashes. */
+export function finderAmong(
+  paths: string[],
+  counts = (_path: string): boolean => true,
+): (pattern: string) => string | undefined {
+  const spellings = new Map(paths.map((path) => [path.normalize().toLowerCase(), path]))
+  const folded = [...spellings.keys()].toSorted()
+  const known = new Map<string, string | undefined>()
   return (pattern) => {
     if (!known.has(pattern)) {
       const start = literalStart(pattern)
       const near = folded.slice(firstFrom(folded, start), firstFrom(folded, `${start}\uFFFF`))
       const regex = near.length > 0 ? patternRegex(pattern) : undefined
-      known.set(
-        pattern,
-        near.some((path) => regex?.test(path)),
-      )
+      const match = near.find((path) => regex?.test(path) && counts(spellings.get(path)!))
+      known.set(pattern, match && spellings.get(match))
     }
-    return known.get(pattern)!
+    return known.get(pattern)
   }
 }
 

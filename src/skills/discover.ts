@@ -8,7 +8,7 @@ import type { Fault } from '../ledger/record.ts'
 import { unlessMissing } from '../system/errors.ts'
 import { pathWithin, type Repo } from '../system/repo.ts'
 import type { Settings } from '../trust/policy.ts'
-import { gitTrusts, listFiles, listFolder, listNested, type Listed } from './listing.ts'
+import { gitTrusts, listFiles, listFolder, listNested, listQuickly, type Listed } from './listing.ts'
 import { presentFiles, readFiles, snapshotOf, type Snapshot } from './snapshot.ts'
 
 export interface Discovery {
@@ -31,6 +31,9 @@ export function allRootsOf(repo: Repo, settings: Pick<Settings, 'skillFolders'>)
   return settings.skillFolders ?? [...SKILL_FOLDERS, ...listNested(repo, AGENT_FOLDERS)]
 }
 
+/** Each is a process of its own. */
+const MOST_QUICK_LISTINGS = 3
+
 interface Search {
   /** Folders that are looked at even where nothing points to them. Asked for while git runs. */
   known?: () => Promise<string[]>
@@ -43,8 +46,15 @@ export async function discover(repo: Repo, named: string[], { known, quick = fal
   const search = async (places: string[]): Promise<string[]> => {
     if (places.length === 0) return []
     found.roots.push(...places)
-    const { files, allTracked } = await listFiles(repo, places, quick)
-    found.allTracked &&= allTracked
+    const apart = quick
+      ? places.filter((place) => exists(repo, place) && !places.some((other) => place.startsWith(`${other}/`)))
+      : places
+    const quickly = quick && apart.length <= MOST_QUICK_LISTINGS
+    const listings = await Promise.all(
+      quickly ? apart.map((place) => listQuickly(repo, place)) : [listFiles(repo, places)],
+    )
+    found.allTracked &&= listings.every(({ allTracked }) => allTracked)
+    const files = listings.flatMap((listing) => listing.files)
     return group(files, repo, roots, found).flatMap((file) => linkedFolder(repo, file, found) ?? [])
   }
   const unseen = (folders: string[]): string[] => {

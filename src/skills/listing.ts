@@ -28,16 +28,24 @@ export function listFolder(repo: Repo, folder: string): Listed[] {
   return listedFrom(gitRecords(repo, [...TRACKED, ...UNTRACKED, '--', `:(literal)${folder}`]), false)
 }
 
-/** With `quick`, git also says which files it knows to be unchanged, which it finds out sooner than Node can. */
-export async function listFiles(repo: Repo, folders: string[], quick: boolean): Promise<Listing> {
+export async function listFiles(repo: Repo, folders: string[]): Promise<Listing> {
+  const records = await gitRecordsMeanwhile(repo, [...TRACKED, ...UNTRACKED, '--', ...pathspecs(folders)])
+  return { files: listedFrom(records, false), allTracked: false }
+}
+
+/**
+ * Also says which files are unchanged, which git finds out sooner than Node can. It takes one folder, as it is spelt:
+ * given more, git would look at every file of the repository.
+ */
+export async function listQuickly(repo: Repo, folder: string): Promise<Listing> {
   const list = (...flags: string[]): Promise<string[]> =>
-    gitRecordsMeanwhile(repo, [...flags, '--', ...pathspecs(folders)])
-  const records = await list(...TRACKED, ...(quick ? ['--modified', '--others', '--directory'] : UNTRACKED))
+    gitRecordsMeanwhile(repo, [...flags, '--', `:(literal)${folder}/`])
+  const records = await list(...TRACKED, '--modified', '--others', '--directory')
   // What is untracked comes first.
-  if (!quick || !records[0]?.startsWith('?')) return { files: listedFrom(records, quick), allTracked: quick }
+  if (!records[0]?.startsWith('?')) return { files: listedFrom(records, true), allTracked: true }
   const untracked = await list('ls-files', '-z', '-v', ...UNTRACKED)
   return {
-    files: listedFrom([...untracked, ...records.filter((record) => !record.startsWith('?'))], true),
+    files: listedFrom([...untracked, ...records.filter((record) => record[0] !== '?')], true),
     allTracked: false,
   }
 }

@@ -19,7 +19,10 @@ export function usageView({ items, unused }: Usage, named: string | undefined, a
   const shown = all ? items : items.slice(0, SKILLS_SHOWN)
   const more = items.length - shown.length
   return [
-    tableOf(shown.flatMap((item) => rowsOf(item, all || named !== undefined))),
+    table(
+      HEAD,
+      shown.flatMap((item) => rowsOf(item, all || named !== undefined)),
+    ),
     more > 0 && chalk.dim(`${plural(more, 'more skill')}: craik skills telemetry --all`),
     section('Commonest failing signals', shown.flatMap(signalLines)),
     section('Latest uses', items[0]?.latest?.map(recordLine) ?? []),
@@ -34,25 +37,13 @@ function section(title: string, lines: string[]): string {
   return lines.length > 0 ? [chalk.dim(title), ...lines].join('\n') : ''
 }
 
-/** The figures are one column, aligned to the right here: a table's cost is by the cell. */
-function tableOf(rows: string[][]): string {
-  const widths = HEAD.map((title, column) =>
-    rows.reduce((most, cells) => Math.max(most, cells[column]!.length), title.length),
-  )
-  const joined = (cells: string[]): string[] => {
-    const figures = cells.map((cell, column) => cell.padStart(widths[column]!)).slice(1, -1)
-    return [cells[0]!, figures.join(' '), cells.at(-1)!]
-  }
-  return table(joined(HEAD), rows.map(joined))
-}
-
 /** The two versions that are compared show their intervals. */
 function rowsOf(item: SkillUsage, everyVersion: boolean): string[][] {
   const { skill, versions, comparison } = item
   const versionRow = (name: string, usage: VersionUsage): string[] => {
     const rate = [comparison?.live, comparison?.before].find((each) => each?.version === usage.version)
     if (usage.mark) return row(name, usage, usage.mark)
-    return row(`${name}@${usage.version}`, usage, rate ? `ok ${describeInterval(rate)}` : '')
+    return row(`${name}@${usage.version}`, usage, rate ? `likely ${describeInterval(rate)} ok` : '')
   }
   if (versions.length === 1) return [versionRow(skill, versions[0]!)]
   const listed = versions.filter(({ mark }, index) => everyVersion || mark || index < VERSIONS_SHOWN)

@@ -17,7 +17,7 @@ describe('learnings in files', () => {
     sandbox.ok('approve', id, ...ALICE)
     expect(sandbox.read('AGENTS.md')).to.contain('- Pin versions\r\n')
     expect([faults(sandbox), sandbox.ok('connect', 'agents-md').changed]).to.eql([[], false])
-    sandbox.ok('connect', 'agents-md', '--remove')
+    sandbox.ok('connect', 'agents-md', '--undo')
     expect(sandbox.read('AGENTS.md')).to.equal(own)
   })
 

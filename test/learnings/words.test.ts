@@ -4,7 +4,7 @@ import { HEADINGS, itemOf, packBlock } from '../../src/learnings/block.ts'
 import { mayTeach } from '../../src/learnings/cue.ts'
 import { Neighbours } from '../../src/learnings/likeness.ts'
 import { noticeTeaching } from '../../src/learnings/notice.ts'
-import { matcherFor } from '../../src/learnings/path-pattern.ts'
+import { finderAmong } from '../../src/learnings/path-pattern.ts'
 import { HELD_OUT } from './corpus/held-out.ts'
 import { score } from './corpus/score.ts'
 import { TUNING } from './corpus/tuning.ts'
@@ -79,13 +79,13 @@ describe('path patterns', () => {
   ]
   for (const [pattern, inside, outside] of CASES)
     it(pattern, () =>
-      expect([inside, outside].map((path) => matcherFor(['0', path, 'zz'])(pattern))).to.eql([true, false]),
+      expect([inside, outside].map((path) => finderAmong(['0', path, 'zz'])(pattern) === path)).to.eql([true, false]),
     )
 
   it('never throws', () => {
     const pattern = fc.string({ unit: fc.constantFrom(...'a/*?[]{}(),.!+-^$|"'), minLength: 1, maxLength: 10 })
     fc.assert(
-      fc.property(pattern, (each) => typeof matcherFor([each, 'a/a'])(each) === 'boolean'),
+      fc.property(pattern, (each) => [each, 'a/a', undefined].includes(finderAmong([each, 'a/a'])(each))),
       { seed: 7, numRuns: 2000 },
     )
   })
