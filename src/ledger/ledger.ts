@@ -58,6 +58,8 @@ export class Ledger {
     const read = entriesOf(this.repo, `${LEDGER}/${subject}`).map(({ name }) => readDocument(this.repo, subject, name))
     const documents = new Map(this.#staged.get(subject))
     for (const document of read) if (!isFault(document)) documents.set(document.id, document)
+    for (const [id, each] of subject === SIGNATURES ? documents : [])
+      if (each.action === 'signature') this.#signatures.set(id, each)
     const record = recordOf(subject, [...documents.values()], read.filter(isFault))
     this.#records.set(subject, record)
     return record

@@ -20,6 +20,10 @@ export interface Fault {
 
 export const RESTORE_STORE = 'git log --stat -- .craik   (then git restore what was changed)'
 
+export function storeFault(code: string, path: string, message: string): Fault {
+  return { code, path, message, next: RESTORE_STORE }
+}
+
 /** All that is stored about one subject, oldest first. Each file matches its name; nothing more is known of it. */
 export interface SubjectRecord {
   subject: string

@@ -8,7 +8,7 @@ import { POLICY, type Kind } from '../ledger/subjects.ts'
 import type { Candidate } from '../skills/candidate.ts'
 import { captureFolder } from '../skills/discover.ts'
 import { snapshotOf, storedSnapshot, type Snapshot } from '../skills/snapshot.ts'
-import { survey, type SurveyedSkill } from '../skills/survey.ts'
+import { surveyEverywhere, type SurveyedSkill } from '../skills/survey.ts'
 import { decode } from '../system/text.ts'
 import { KINDS, rulesOf } from './kinds.ts'
 
@@ -42,7 +42,7 @@ export async function agendaOf(workspace: Workspace): Promise<Agenda> {
     proposals.push(...new Map([...stored, ...staged].map((proposal) => [proposal.id, proposal])).values())
   }
   if (forked) return { edits: [], proposals, faults: [] }
-  const { skills, discovery } = await survey(workspace, { exact: true })
+  const { skills, discovery } = await surveyEverywhere(workspace, { exact: true })
   const edited = skills.filter(
     ({ state, open, digest, fault }) => UNAPPROVED.has(state) && !fault && !open.some((each) => each.digest === digest),
   )

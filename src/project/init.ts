@@ -125,7 +125,7 @@ async function stageAdoptions(
   settings: Settings,
 ): Promise<{ adoptions: Proposal[]; skipped: Fault[] }> {
   const { repo, ledger } = workspace
-  const { skills, faults: skipped } = await discover(repo, allRootsOf(repo, settings))
+  const { skills, faults: skipped } = await discover(repo, await allRootsOf(repo, [settings]))
   const adoptions: Proposal[] = []
   for (const [subject, folder] of subjectsOf([...skills.keys()], [])) {
     const undo = ledger.checkpoint()

@@ -1,16 +1,14 @@
 // Checks the committed store by itself: every hash, signature, chain and gate.
-import { blobsNamedBy, liveBlobs, purgedBlobs } from '../governance/blob-uses.ts'
 import { refusalOf } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { entriesOf } from '../ledger/files.ts'
-import { blobPath, BLOBS, LEDGER, receiptPath } from '../ledger/paths.ts'
-import type { Proposal, Receipt } from '../ledger/receipts.ts'
-import { byId, RESTORE_STORE, type Fault } from '../ledger/record.ts'
-import { GROUPS, kindOf, labelOf, POLICY, SUBJECT_PATTERN, type Group } from '../ledger/subjects.ts'
-import { storedManifest, storedSnapshot } from '../skills/snapshot.ts'
-import { CraikError } from '../system/errors.ts'
+import { LEDGER, receiptPath } from '../ledger/paths.ts'
+import type { Receipt } from '../ledger/receipts.ts'
+import { byId, storeFault, type Fault } from '../ledger/record.ts'
+import { GROUPS, kindOf, labelOf, POLICY, SIGNATURES, SUBJECT_PATTERN, type Group } from '../ledger/subjects.ts'
 import { forkFault } from '../trust/chain.ts'
-import { verifySignatureReceipt } from '../trust/sources.ts'
+import { verifyAhead, verifySignatureReceipt } from '../trust/sources.ts'
+import { blobFaults } from './verify-blobs.ts'
 
 export interface StoreReport {
   faults: Fault[]
@@ -18,11 +16,15 @@ export interface StoreReport {
   signatures: number
 }
 
-export function verifyStore(workspace: Workspace): StoreReport {
+export async function verifyStore(workspace: Workspace): Promise<StoreReport> {
   const { ledger } = workspace
+  const signatures = ledger.record(SIGNATURES).receipts.filter((receipt) => receipt.action === 'signature')
+  const verifying = verifyAhead(signatures)
   const subjects = ledger.subjects()
   const records = subjects.map((subject) => ledger.record(subject))
   const receipts = records.flatMap((record) => record.receipts)
+  const ofBlobs = blobFaults(workspace, receipts)
+  await verifying
   const chainFaults = subjects.flatMap((subject) => {
     const chain = workspace.chain(subject)
     const own = subject === POLICY ? [] : ledger.record(subject).faults
@@ -35,15 +37,11 @@ export function verifyStore(workspace: Workspace): StoreReport {
       ...chainFaults,
       ...strays(workspace),
       ...receipts.flatMap((receipt) => receiptFault(workspace, receipt) ?? []),
-      ...blobFaults(workspace, receipts),
+      ...ofBlobs,
     ],
     receipts: receipts.length + records.reduce((sum, { decisions }) => sum + decisions.length, 0),
-    signatures: receipts.filter(({ action }) => action === 'signature').length,
+    signatures: signatures.length,
   }
-}
-
-function storeFault(code: string, path: string, message: string): Fault {
-  return { code, path, message, next: RESTORE_STORE }
 }
 
 function strays({ repo }: Workspace): Fault[] {
@@ -81,61 +79,4 @@ function receiptFault(workspace: Workspace, receipt: Receipt): Fault | undefined
   return lost
     ? fault('missing-receipt', `names ${lost}, which is missing: the chain was truncated or edited`)
     : undefined
-}
-
-function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {
-  const { repo, ledger } = workspace
-  const stored = entriesOf(repo, BLOBS).flatMap(({ name }) =>
-    entriesOf(repo, `${BLOBS}/${name}`).map((file) => `${BLOBS}/${name}/${file.name}`),
-  )
-  const hashOf = (path: string): string => path.slice(-69, -5)
-  const edited = stored.filter((path) => path !== blobPath(hashOf(path)) || !isIntact(workspace, hashOf(path)))
-  const present = new Set(stored.map(hashOf))
-  const absent = new Map(
-    receipts.flatMap((receipt) =>
-      blobsNamedBy(workspace, receipt)
-        .filter((hash) => !present.has(hash))
-        .map((hash) => [hash, receipt]),
-    ),
-  )
-  const purged = absent.size > 0 ? purgedBlobs(workspace) : new Set()
-  const live = purged.size > 0 ? liveBlobs(workspace) : new Set()
-  const skills = receipts.filter(
-    (each): each is Proposal => each.action === 'proposal' && kindOf(each.subject) === 'skills',
-  )
-  return [
-    ...edited.map((path) =>
-      storeFault('edited-blob', path, `${path} was edited or swapped: the blob does not hash to its name.`),
-    ),
-    ...[...absent]
-      .filter(([hash]) => !purged.has(hash) || live.has(hash))
-      .map(([hash, { id }]) =>
-        storeFault('missing-blob', blobPath(hash), `The blob ${blobPath(hash)} is missing, and ${id} needs it.`),
-      ),
-    ...skills
-      .filter(({ content }) => content && ledger.hasBlob(content))
-      .flatMap((proposal) => manifestFault(workspace, proposal, present) ?? []),
-  ]
-}
-
-function isIntact({ ledger }: Workspace, hash: string): boolean {
-  try {
-    return ledger.blob(hash) !== undefined
-  } catch (error) {
-    if (error instanceof CraikError) return false
-    throw error
-  }
-}
-
-function manifestFault(workspace: Workspace, proposal: Proposal, present: Set<string>): Fault | undefined {
-  const { ledger } = workspace
-  try {
-    const raws = storedManifest(ledger, proposal)?.files.flatMap((entry) => ('raw' in entry && entry.raw) || []) ?? []
-    if (raws.length > 0 && blobsNamedBy(workspace, proposal).every((hash) => present.has(hash)))
-      storedSnapshot(ledger, proposal)
-    return undefined
-  } catch (error) {
-    if (!(error instanceof CraikError)) throw error
-    return storeFault('bad-manifest', receiptPath(proposal.subject, proposal.id), error.message)
-  }
 }

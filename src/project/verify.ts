@@ -2,6 +2,7 @@ import { policyFileFaults } from '../governance/policy-change.ts'
 import { isInitialised, Workspace } from '../governance/workspace.ts'
 import { learningFileFaults } from '../learnings/checks.ts'
 import type { Fault } from '../ledger/record.ts'
+import { allRootsOf } from '../skills/discover.ts'
 import { survey } from '../skills/survey.ts'
 import { CraikError } from '../system/errors.ts'
 import type { Repo } from '../system/repo.ts'
@@ -43,12 +44,15 @@ export async function verify(repo: Repo, { ref, trusted }: { ref?: string; trust
   }
   const workspace = new Workspace(repo)
   const { policies } = workspace
-  const { faults, ...counts } = verifyStore(workspace)
+  // Without one sound policy there is nothing to hold the work tree to.
+  const sound = policies.faults.length === 0 && policies.heads.length === 1
+  const [roots, { faults, ...counts }] = await Promise.all([
+    sound && allRootsOf(repo, [workspace.policy]),
+    verifyStore(workspace),
+  ])
   if (base) faults.unshift(...survivalFaults(workspace, base))
   if (base || trusted.length > 0) faults.push(...rootFaults(workspace, base, trusted))
-  // Without one sound policy there is nothing to hold the work tree to.
-  const surveyed =
-    policies.faults.length === 0 && policies.heads.length === 1 ? await survey(workspace, { exact: true }) : undefined
+  const surveyed = roots ? await survey(workspace, { exact: true, roots }) : undefined
   if (surveyed) {
     faults.push(...skillFaults(surveyed), ...trackedPathFaults(repo, surveyed.discovery))
     for (const check of FILE_CHECKS) faults.push(...(await check(workspace)))

@@ -23,7 +23,7 @@ import {
   storedSnapshot,
   type Snapshot,
 } from './snapshot.ts'
-import { survey } from './survey.ts'
+import { surveyEverywhere } from './survey.ts'
 
 /** New text for some files of the approved version, by path within the skill. Null removes one. */
 export type Edits = Record<string, string | Buffer | null>
@@ -79,7 +79,7 @@ async function locate(
   if (stored && approved && existsSync(join(repo.root, approved, 'SKILL.md')))
     return { subject: stored, folder: approved }
 
-  const { skills } = await survey(workspace, { nested: true })
+  const { skills } = await surveyEverywhere(workspace)
   const name = skillNameFrom(typed)
   const path = existsSync(typed) ? pathWithin(repo.root, realpathSync.native(typed)) : undefined
   const named = skills.find(

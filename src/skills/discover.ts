@@ -27,8 +27,9 @@ export function rootsOf({ skillFolders }: Pick<Settings, 'skillFolders'>): strin
 }
 
 /** Also an agent's folders deeper in the repository, which it loads when it works there. That takes a longer look. */
-export function allRootsOf(repo: Repo, settings: Pick<Settings, 'skillFolders'>): string[] {
-  return settings.skillFolders ?? [...SKILL_FOLDERS, ...listNested(repo, AGENT_FOLDERS)]
+export async function allRootsOf(repo: Repo, policies: Pick<Settings, 'skillFolders'>[]): Promise<string[]> {
+  const byDefault = policies.some(({ skillFolders }) => !skillFolders)
+  return [...policies.flatMap(rootsOf), ...(byDefault ? await listNested(repo, AGENT_FOLDERS) : [])]
 }
 
 /** Each is a process of its own. */

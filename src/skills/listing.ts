@@ -71,10 +71,18 @@ export function listIgnored(repo: Repo, folders: string[]): string[] {
 }
 
 /** The folders of these names that are deeper in the repository, as in a monorepo's packages. */
-export function listNested(repo: Repo, folders: string[]): string[] {
+export async function listNested(repo: Repo, folders: string[]): Promise<string[]> {
   const tops = folders.map((folder) => posix.dirname(folder))
   const globs = tops.flatMap((top) => [`:(icase)*/${top}`, `:(icase)*/${top}/*`])
-  const paths = gitRecords(repo, ['ls-files', '-z', '--cached', ...UNTRACKED, '--', ...globs])
+  const paths = await gitRecordsMeanwhile(repo, [
+    'ls-files',
+    '-z',
+    '--cached',
+    ...UNTRACKED,
+    '--exclude=/.craik/',
+    '--',
+    ...globs,
+  ])
   const nested = paths
     .filter((path) => !isLitter(path))
     .flatMap((path) => {

@@ -9,7 +9,7 @@ import { install } from './install.ts'
 import { installing, liveCopies, saveEdits } from './live.ts'
 import { noSuchSkill } from './names.ts'
 import { storedSnapshot } from './snapshot.ts'
-import { survey } from './survey.ts'
+import { surveyEverywhere } from './survey.ts'
 
 export interface Restored {
   skill: string
@@ -22,7 +22,7 @@ export interface Restored {
 
 export async function restoreSkill(workspace: Workspace, typed: string): Promise<Restored> {
   const name = skillNameFrom(typed)
-  const { skills } = await survey(workspace, { nested: true })
+  const { skills } = await surveyEverywhere(workspace)
   const skill = skills.find((each) => each.name === name) ?? skills.find((each) => `skill_${each.name}` === name)
   if (!skill) throw await noSuchSkill(workspace, typed)
   return installing(workspace, () => putApprovedBack(workspace, skill.subject, skill.folder ? [skill.folder] : []))

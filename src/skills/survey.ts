@@ -34,13 +34,21 @@ const TOO_FRESH = '\0fresh\0'
 
 type Reading = { digest: string | null; fault?: Fault }
 
-/**
- * For lists. With `exact`, nothing comes from a cache and nothing is written. With `nested`, new skills are also looked
- * for deeper in the repository; those that are approved there are always found.
- */
+interface Look {
+  /** Nothing comes from a cache, and nothing is written. */
+  exact?: boolean
+  /** Where to look for new skills, if not only at the top. Those that are approved are always found. */
+  roots?: string[]
+}
+
+/** The look for a command that acts on what it finds. */
+export async function surveyEverywhere(workspace: Workspace, { exact }: Look = {}): Promise<Survey> {
+  return survey(workspace, { exact, roots: await allRootsOf(workspace.repo, workspace.newestPolicies) })
+}
+
 export async function survey(
   workspace: Workspace,
-  { exact = false, nested = exact }: { exact?: boolean; nested?: boolean } = {},
+  { exact = false, roots = workspace.newestPolicies.flatMap(rootsOf) }: Look = {},
 ): Promise<Survey> {
   const { repo, ledger } = workspace
   let facts: SkillFacts[] = []
@@ -48,7 +56,6 @@ export async function survey(
     facts = exact ? ledger.subjects('skills').map((subject) => factsOf(workspace, subject)) : await catalogue(workspace)
     return facts.flatMap(({ heads }) => heads.flatMap(({ folder }) => folder ?? []))
   }
-  const roots = workspace.newestPolicies.flatMap((policy) => (nested ? allRootsOf(repo, policy) : rootsOf(policy)))
   const discovery = await discover(repo, roots, { known, quick: !exact })
   const read = (folder: string): Reading => readFolder(repo, folder, discovery.skills.get(folder) ?? [])
   const readings = exact

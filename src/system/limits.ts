@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs'
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import { CraikError } from './errors.ts'
 
 const MB = 1024 * 1024
@@ -54,13 +54,20 @@ export function formatBytes(bytes: number): string {
 
 /** Reads a regular file, refusing it by its size before any of it is in memory. */
 export function readWithin(path: string, limit: number, label: string = path): Buffer {
-  const stats = statSync(path)
-  if (!stats.isFile()) throw new CraikError('bad-input', `${label} is not a regular file.`, 'name a file')
-  if (stats.size > limit) {
-    const message = `${label} is ${formatBytes(stats.size)}, over the limit of ${formatBytes(limit)}.`
-    throw new CraikError('too-large', message, 'make it smaller, then run the command again')
+  // Opening a named pipe would otherwise wait for a writer.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
+  try {
+    const stats = fstatSync(file)
+    if (!stats.isFile()) throw new CraikError('bad-input', `${label} is not a regular file.`, 'name a file')
+    if (stats.size > limit) {
+      const message = `${label} is ${formatBytes(stats.size)}, over the limit of ${formatBytes(limit)}.`
+      throw new CraikError('too-large', message, 'make it smaller, then run the command again')
+    }
+    const bytes = Buffer.allocUnsafe(stats.size)
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, 0))
+  } finally {
+    closeSync(file)
   }
-  return readFileSync(path)
 }
 
 /** Refuses free text that is too long to be a summary. */

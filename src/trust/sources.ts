@@ -1,7 +1,7 @@
 import type { Proposal, Review, Signature } from '../ledger/receipts.ts'
 import { signedHash, signedPart } from '../ledger/receipts.ts'
 import { canonical } from '../system/hash.ts'
-import { APPROVAL_NAMESPACE, verifySignature, type Verification } from './sshsig.ts'
+import { APPROVAL_NAMESPACE, verifySignature, verifySignatureMeanwhile, type Verification } from './sshsig.ts'
 
 /** What trust decisions look up outside one subject's record. The caller does the reading. */
 export interface Sources {
@@ -21,6 +21,19 @@ export function verifySignatureReceipt(signature: Signature): { verification: Ve
   }
   signatures.set(signature, checked)
   return checked
+}
+
+/** Verifies on other threads, so that `verifySignatureReceipt` later has its answers at hand. */
+export async function verifyAhead(all: Signature[]): Promise<void> {
+  const check = async (signature: Signature): Promise<void> => {
+    const verification = await verifySignatureMeanwhile(
+      signature.signature,
+      canonical(signedPart(signature)),
+      APPROVAL_NAMESPACE,
+    )
+    signatures.set(signature, { verification, items: new Set(signature.items) })
+  }
+  await Promise.all(all.map(check))
 }
 
 /** Which key signed this exact review. */

@@ -1,6 +1,6 @@
 // OpenSSH's PROTOCOL.sshsig and PROTOCOL.u2f, verified in process: a spawn for each signature would make `verify`
 // crawl, and `ssh-keygen -Y verify` does not look at a hardware key's touch flag.
-import { createHash, verify } from 'node:crypto'
+import { createHash, verify, type KeyObject, type VerifyKeyObjectInput } from 'node:crypto'
 import { messageOf } from '../system/errors.ts'
 import { publicKeyFrom, type PublicKey } from './public-key.ts'
 import { unarmor, WireReader, wireString } from './ssh-wire.ts'
@@ -23,16 +23,42 @@ export interface Signer {
 
 export type Verification = { ok: true; signer: Signer } | { ok: false; reason: string }
 
+/** Who signed, if `crypto.verify` accepts `proof`. */
+interface Claim {
+  signer: Signer
+  proof: Proof
+}
+type Proof = [hash: string | null, signed: Buffer, key: KeyObject | VerifyKeyObjectInput, signature: Buffer]
+
+const MISMATCH = 'it does not match what was signed'
+
 /** Says which key signed the message. Whether that key counts is the policy's question. Never throws. */
 export function verifySignature(armored: string, message: string | Buffer, namespace: string): Verification {
   try {
-    return { ok: true, signer: signerOf(new WireReader(unarmor(armored, 'SSH SIGNATURE')), message, namespace) }
+    const { signer, proof } = claimOf(armored, message, namespace)
+    return verify(...proof) ? { ok: true, signer } : { ok: false, reason: MISMATCH }
   } catch (error) {
     return { ok: false, reason: messageOf(error) }
   }
 }
 
-function signerOf(envelope: WireReader, message: string | Buffer, namespace: string): Signer {
+/** The same with the arithmetic on another thread, for a caller that has many. */
+export async function verifySignatureMeanwhile(
+  armored: string,
+  message: string,
+  namespace: string,
+): Promise<Verification> {
+  try {
+    const { signer, proof } = claimOf(armored, message, namespace)
+    const holds = await new Promise((resolve) => verify(...proof, (error, result) => resolve(!error && result)))
+    return holds ? { ok: true, signer } : { ok: false, reason: MISMATCH }
+  } catch (error) {
+    return { ok: false, reason: messageOf(error) }
+  }
+}
+
+function claimOf(armored: string, message: string | Buffer, namespace: string): Claim {
+  const envelope = new WireReader(unarmor(armored, 'SSH SIGNATURE'))
   if (!envelope.take(MAGIC.length).equals(MAGIC) || envelope.uint32() !== 1)
     throw new Error('it is not SSHSIG version 1')
   const key = publicKeyFrom(envelope.string())
@@ -53,25 +79,24 @@ function signerOf(envelope: WireReader, message: string | Buffer, namespace: str
     key.application && flagsAndCounter
       ? Buffer.concat([digest('sha256', key.application), flagsAndCounter, digest('sha256', framed)])
       : framed
-  if (!holds(key, type, signed, signature)) throw new Error('it does not match what was signed')
+  const touched = Boolean((flagsAndCounter?.[0] ?? 0) & USER_PRESENT)
   return {
-    key: key.text,
-    hardware: Boolean(flagsAndCounter),
-    touched: Boolean((flagsAndCounter?.[0] ?? 0) & USER_PRESENT),
+    signer: { key: key.text, hardware: Boolean(flagsAndCounter), touched },
+    proof: proofOf(key, type, signed, signature),
   }
 }
 
-function holds({ algorithm, key, type: keyType }: PublicKey, type: string, signed: Buffer, signature: Buffer): boolean {
+function proofOf({ algorithm, key, type: keyType }: PublicKey, type: string, signed: Buffer, signature: Buffer): Proof {
+  if (algorithm === 'rsa' ? !RSA_HASHES.has(type) : type !== keyType) throw new Error(MISMATCH)
+  if (algorithm === 'ed25519') return [null, signed, key, signature]
   if (algorithm === 'rsa') {
     const length = Math.ceil((key.asymmetricKeyDetails?.modulusLength ?? 0) / 8)
-    return RSA_HASHES.has(type) && verify(RSA_HASHES.get(type), signed, key, padded(signature, length))
+    return [RSA_HASHES.get(type)!, signed, key, padded(signature, length)]
   }
-  if (type !== keyType) return false
-  if (algorithm === 'ed25519') return verify(null, signed, key, signature)
   const numbers = new WireReader(signature)
   const pair = Buffer.concat([padded(numbers.mpint(), 32), padded(numbers.mpint(), 32)])
   numbers.end()
-  return verify('sha256', signed, { key, dsaEncoding: 'ieee-p1363' }, pair)
+  return ['sha256', signed, { key, dsaEncoding: 'ieee-p1363' }, pair]
 }
 
 function padded(number: Buffer, length: number): Buffer {
