@@ -9,7 +9,7 @@ import { runsHook } from '../agents/hook-format.ts'
 import { ranSince } from '../agents/recent-runs.ts'
 import type { Finding } from '../governance/finding.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import type { Survey } from '../skills/survey.ts'
+import type { Survey } from '../skills/folders/survey.ts'
 import { unlessMissing } from '../system/errors.ts'
 import type { Repo } from '../system/repo.ts'
 

@@ -3,7 +3,7 @@ import type { FileChange } from '../governance/rules.ts'
 import type { Verdict } from '../governance/signing.ts'
 import type { Fault } from '../ledger/record.ts'
 import type { SecretsFound } from '../ledger/secret-scan.ts'
-import type { Watcher } from '../skills/evaluate.ts'
+import type { Watcher } from '../skills/replaying/evaluate.ts'
 
 export type Choice = { status: 'approved' | 'skipped' } | { status: 'rejected'; reason: string }
 

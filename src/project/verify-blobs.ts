@@ -7,7 +7,7 @@ import { blobPath, BLOBS, receiptPath } from '../ledger/paths.ts'
 import type { Proposal, Receipt } from '../ledger/receipts.ts'
 import { storeFault, type Fault } from '../ledger/record.ts'
 import { kindOf } from '../ledger/subjects.ts'
-import { storedManifest, storedSnapshot } from '../skills/snapshot.ts'
+import { storedManifest, storedSnapshot } from '../skills/folders/snapshot.ts'
 import { CraikError } from '../system/errors.ts'
 
 export function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {

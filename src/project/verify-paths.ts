@@ -4,7 +4,7 @@ import { posix } from 'node:path'
 import { isEntryFile } from '../agents/skill-files.ts'
 import { foldPath, isLitter } from '../ledger/manifest.ts'
 import type { Fault } from '../ledger/record.ts'
-import type { Discovery } from '../skills/discover.ts'
+import type { Discovery } from '../skills/folders/discover.ts'
 import { gitRecords } from '../system/git.ts'
 import type { Repo } from '../system/repo.ts'
 

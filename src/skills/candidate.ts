@@ -11,8 +11,8 @@ import { CraikError } from '../system/errors.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
 import { pathWithin } from '../system/repo.ts'
 import { folderOf } from './catalogue.ts'
-import { captureFolder, rootsOf } from './discover.ts'
-import { ignoredAmong, type Listed } from './listing.ts'
+import { captureFolder, rootsOf } from './folders/discover.ts'
+import { ignoredAmong, type Listed } from './folders/listing.ts'
 import { noSuchSkill } from './names.ts'
 import {
   presentFiles,
@@ -22,8 +22,8 @@ import {
   storedManifest,
   storedSnapshot,
   type Snapshot,
-} from './snapshot.ts'
-import { surveyEverywhere } from './survey.ts'
+} from './folders/snapshot.ts'
+import { surveyEverywhere } from './folders/survey.ts'
 
 /** New text for some files of the approved version, by path within the skill. Null removes one. */
 export type Edits = Record<string, string | Buffer | null>

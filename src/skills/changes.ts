@@ -5,7 +5,7 @@ import { sameEntry } from '../ledger/manifest.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
 import { compareText, firstFew } from '../system/text.ts'
-import { storedSnapshot, type Snapshot } from './snapshot.ts'
+import { storedSnapshot, type Snapshot } from './folders/snapshot.ts'
 
 /** A file that differs between two versions. */
 export interface Difference {

@@ -7,8 +7,8 @@ import { CraikError } from '../system/errors.ts'
 import { headIds } from '../trust/chain.ts'
 import { candidateFor, type Candidate, type Edits } from './candidate.ts'
 import { basesOf, describeChange } from './changes.ts'
-import { installing } from './live.ts'
-import { stageSnapshot } from './snapshot.ts'
+import { installing } from './installing/live.ts'
+import { stageSnapshot } from './folders/snapshot.ts'
 
 export interface Case extends Partial<Plan> {
   /** Ids, tasks, URLs or notes. */
@@ -39,7 +39,7 @@ export async function proposeSkill(
   await workspace.ledger.flush()
   const putBack = candidate.live && isAgent(workspace) && proposal.parents.length < 2
   if (putBack) {
-    const { putApprovedBack } = await import('./restore.ts')
+    const { putApprovedBack } = await import('./installing/restore.ts')
     await installing(workspace, () =>
       putApprovedBack(workspace, candidate.subject, [candidate.snapshot.manifest.folder], proposal.digest),
     )

@@ -6,7 +6,7 @@ import { CraikError } from '../system/errors.ts'
 import { isText } from '../system/text.ts'
 import type { Edits } from './candidate.ts'
 import { findSkill } from './names.ts'
-import { storedSnapshot } from './snapshot.ts'
+import { storedSnapshot } from './folders/snapshot.ts'
 
 export const ReplacementSchema = v.strictObject({
   path: v.optional(v.pipe(v.string(), v.description('Within the skill. The default is SKILL.md'))),

@@ -12,7 +12,7 @@ import { decode, firstFew, plural } from '../system/text.ts'
 import { baseDigests } from '../trust/approvals.ts'
 import { basesOf, differences, type Difference } from './changes.ts'
 import { isScript } from './scripts.ts'
-import { storedSnapshot, type Snapshot } from './snapshot.ts'
+import { storedSnapshot, type Snapshot } from './folders/snapshot.ts'
 
 type Found = Record<string, string | false | undefined>
 

@@ -6,7 +6,7 @@ import { decidingReplay, groundGates, type Blocker } from '../trust/gates.ts'
 import { rollbackReplay } from '../trust/rollback-gates.ts'
 import { basesOf, fileChanges } from './changes.ts'
 import { risksOf } from './risks.ts'
-import { storedSnapshot } from './snapshot.ts'
+import { storedSnapshot } from './folders/snapshot.ts'
 
 export const skillRules: Rules = {
   async assess(workspace, proposal): Promise<Assessment> {

@@ -1,7 +1,7 @@
 import { findProposal } from '../governance/find.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { dossierFor } from '../project/kinds.ts'
-import { previewPromotion } from '../skills/promote.ts'
+import { previewPromotion } from '../skills/installing/promote.ts'
 import { needsReplay } from '../trust/approvals.ts'
 import type { Answer } from './command.ts'
 import { dossierJson, dossierView } from './dossier-view.ts'

@@ -17,7 +17,7 @@ export async function runCommand(name: string, argv: string[]): Promise<Answer |
   const session = need === 'nothing' ? undefined : await requireSession(workspace, need)
   const repo = command.readOnly?.(call.flags) ? undefined : findRepo()
   if (repo && existsSync(journalPath(repo)) && isInitialised(repo))
-    await (await import('../skills/install.ts')).finishInstall(workspace())
+    await (await import('../skills/installing/install.ts')).finishInstall(workspace())
   return command.run({ ...call, workspace, session })
 }
 

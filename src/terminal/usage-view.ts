@@ -1,6 +1,6 @@
 import chalk from 'chalk'
-import type { Figures, SkillUsage, Usage, VersionUsage } from '../skills/usage.ts'
-import { describeComparison, describeInterval } from '../skills/watch.ts'
+import type { Figures, SkillUsage, Usage, VersionUsage } from '../skills/usage/usage.ts'
+import { describeComparison, describeInterval } from '../skills/usage/watch.ts'
 import { firstFew, plural } from '../system/text.ts'
 import type { TelemetryRecord } from '../telemetry/record.ts'
 import { table } from './table.ts'

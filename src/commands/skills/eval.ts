@@ -57,7 +57,7 @@ export default defineCommand({
     }
     // The list must start quickly, so the engine loads only now.
     const [replays, { replayWatcher }, { evaluationText, shardText }] = await Promise.all([
-      import('../../skills/evaluations.ts'),
+      import('../../skills/replaying/evaluations.ts'),
       import('../../terminal/replay-view.ts'),
       import('../../terminal/evaluation-view.ts'),
     ])

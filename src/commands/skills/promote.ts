@@ -1,5 +1,5 @@
 import { findProposal } from '../../governance/find.ts'
-import { previewPromotion, promote } from '../../skills/promote.ts'
+import { previewPromotion, promote } from '../../skills/installing/promote.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
 import { applyFlags } from '../../terminal/flags.ts'
 import { outcomeAnswer } from '../../terminal/gates-view.ts'

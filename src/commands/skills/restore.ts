@@ -1,4 +1,4 @@
-import { restoreSkill } from '../../skills/restore.ts'
+import { restoreSkill } from '../../skills/installing/restore.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
 import { safe } from '../../terminal/text.ts'
 

@@ -1,6 +1,6 @@
 import { ROLLBACK_REASONS, type Proposal } from '../../ledger/receipts.ts'
 import { findSkill } from '../../skills/names.ts'
-import { previewRollback, rollBack } from '../../skills/rollback.ts'
+import { previewRollback, rollBack } from '../../skills/installing/rollback.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
 import { applyFlags, keyFlag, repeatedFlag } from '../../terminal/flags.ts'
 import { outcomeAnswer } from '../../terminal/gates-view.ts'

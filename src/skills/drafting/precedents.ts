@@ -1,0 +1,89 @@
+// What was proposed for a skill before and came to nothing, so that a draft does not offer it again.
+import { diffLines } from 'diff'
+import type { SkillFile } from '../../agents/skill-files.ts'
+import { planOrStandIn, reasonOf } from '../../governance/dossier.ts'
+import { isOpen, rejectionsOf, stateOf } from '../../governance/proposals.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import type { Proposal } from '../../ledger/receipts.ts'
+import { orWhyNot } from '../../system/errors.ts'
+import { decode } from '../../system/text.ts'
+import { basesOf, differences } from '../changes.ts'
+import { storedSnapshot } from '../folders/snapshot.ts'
+
+const MOST = { told: 8, changeCharacters: 1500, changedLines: 200 }
+
+export interface Precedent {
+  title: string
+  fate: string
+  /** The lines of prose that it added and removed. */
+  change: string
+}
+
+export interface Precedents {
+  /** The latest few, for the drafter. */
+  told: Precedent[]
+  /** Why each candidate, by its digest, is not to be proposed again. */
+  fates: Map<string | null, string>
+}
+
+export async function precedentsOf(workspace: Workspace, subject: string): Promise<Precedents> {
+  const earlier = workspace.ledger
+    .record(subject)
+    .proposals.filter(({ change }) => change === 'promote')
+    .map((proposal) => ({ proposal, fate: fatesOf(workspace, proposal).join('; ') }))
+    .filter(({ fate }) => fate)
+  const told = earlier.slice(-MOST.told).map(async ({ proposal, fate }) => ({
+    title: planOrStandIn(workspace, proposal).title,
+    fate,
+    change: (await orWhyNot(() => changeOf(workspace, proposal))).value ?? '(purged or missing)',
+  }))
+  return {
+    told: (await workspace.redactor()).deep(await Promise.all(told)),
+    fates: new Map(earlier.map(({ proposal, fate }) => [proposal.digest, fate])),
+  }
+}
+
+/** Of a replay it tells the verdict alone, since the reasons would give away fixtures that are held out. */
+function fatesOf(workspace: Workspace, proposal: Proposal): string[] {
+  const state = stateOf(workspace, proposal)
+  const { attempts, replays } = workspace.ledger.record(proposal.subject)
+  if (state === 'applied') return rollbacksOf(workspace, proposal)
+  const denial = attempts.findLast((each) => each.proposal === proposal.id && each.status === 'denied')
+  return [
+    ...rejectionsOf(workspace, proposal).map(
+      ({ review }) => `rejected: ${reasonOf(workspace, review) || 'no reason given'}`,
+    ),
+    ...(denial ? [`denied promotion at the gates ${denial.failedGates.join(', ')}`] : []),
+    ...(replays.some((each) => each.proposal === proposal.id && each.status === 'regressed')
+      ? ['regressed in replay']
+      : []),
+    ...(isOpen(state) ? ['still waiting for review'] : []),
+  ]
+}
+
+function rollbacksOf(workspace: Workspace, proposal: Proposal): string[] {
+  const { versions } = workspace.chain(proposal.subject)
+  const made = versions.find((version) => version.proposal.id === proposal.id)
+  return versions
+    .filter(({ proposal: next }) => next.change === 'rollback' && next.parents.includes(made?.id ?? ''))
+    .map(({ proposal: next }) => `rolled back (${next.reason}): ${planOrStandIn(workspace, next).title}`)
+}
+
+function changeOf(workspace: Workspace, proposal: Proposal): string {
+  const textOf = (file?: SkillFile): string => (file && 'bytes' in file ? decode(file.bytes) : '')
+  const options = { stripTrailingCr: true, maxEditLength: MOST.changedLines }
+  return differences(basesOf(workspace, proposal)[0], storedSnapshot(workspace.ledger, proposal))
+    .filter(({ path }) => isProse(path))
+    .flatMap(({ path, before, after }) => {
+      const parts = diffLines(textOf(before), textOf(after), options)?.filter((part) => part.added || part.removed)
+      const lines = parts?.map(({ added, value }) => value.trimEnd().replaceAll(/^/gm, added ? '+ ' : '- '))
+      return [`${path}:`, ...(lines ?? ['(rewritten)'])]
+    })
+    .join('\n')
+    .slice(0, MOST.changeCharacters)
+}
+
+/** All that a drafter may see or change. Scripts and fixtures are a person's to edit. */
+export function isProse(path: string): boolean {
+  return /\.md$/i.test(path) && !/^evals\//i.test(path)
+}

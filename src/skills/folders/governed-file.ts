@@ -1,0 +1,51 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { join, posix } from 'node:path'
+import { isEntryFile } from '../../agents/skill-files.ts'
+import { AGENT_FOLDERS } from '../../agents/skill-folders.ts'
+import { skillNameFrom } from '../../governance/find.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { isLitter } from '../../ledger/manifest.ts'
+import { pathWithin } from '../../system/repo.ts'
+import type { Policy } from '../../trust/policy.ts'
+import { catalogue } from '../catalogue.ts'
+import { rootsOf } from './discover.ts'
+import { ignoredAmong } from './listing.ts'
+
+export interface GovernedFile {
+  skill: string
+  folder: string
+  /** The file would make a skill that nobody approved. */
+  isNew: boolean
+}
+
+/** The skill that a write to this path from the root would change or add. What git ignores is not governed. */
+export async function governedFile(workspace: Workspace, path: string): Promise<GovernedFile | undefined> {
+  if (isLitter(path)) return undefined
+  const found = (await approvedSkill(workspace, path)) ?? newSkill(workspace, path)
+  return found && ignoredAmong(workspace.repo, [path]).size === 0 ? found : undefined
+}
+
+async function approvedSkill(workspace: Workspace, path: string): Promise<GovernedFile | undefined> {
+  for (const { name, heads } of await catalogue(workspace)) {
+    const folder = heads.find((head) => head.digest && head.folder && isBelow(path, head.folder))?.folder
+    if (folder) return { skill: name, folder, isNew: false }
+  }
+  return undefined
+}
+
+function newSkill({ repo, newestPolicies }: Workspace, path: string): GovernedFile | undefined {
+  const folder = posix.dirname(path)
+  const isSkillFolder = (root: string): boolean => {
+    const full = join(repo.root, root)
+    return isBelow(folder, (existsSync(full) && pathWithin(repo.root, realpathSync.native(full))) || root)
+  }
+  const isNested = ({ skillFolders }: Policy): boolean =>
+    !skillFolders && AGENT_FOLDERS.some((root) => folder.toLowerCase().includes(`/${root}/`))
+  if (!isEntryFile(posix.basename(path))) return undefined
+  if (!newestPolicies.some(isNested) && !newestPolicies.flatMap(rootsOf).some(isSkillFolder)) return undefined
+  return { skill: skillNameFrom(posix.basename(folder)), folder, isNew: true }
+}
+
+function isBelow(path: string, folder: string): boolean {
+  return path.normalize().toLowerCase().startsWith(`${folder.normalize().toLowerCase()}/`)
+}

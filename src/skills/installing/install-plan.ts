@@ -1,0 +1,90 @@
+// Works out, without writing, what must happen to each path for the work tree to hold a version.
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { posix, sep } from 'node:path'
+import { isEntryFile } from '../../agents/skill-files.ts'
+import type { Entry, Manifest } from '../../ledger/manifest.ts'
+import { unlessMissing } from '../../system/errors.ts'
+import { sha256 } from '../../system/hash.ts'
+import type { Repo } from '../../system/repo.ts'
+import type { Blocker } from '../../trust/gates.ts'
+
+export interface Step {
+  /** From the top of the repository. */
+  path: string
+  before?: Entry
+  after?: Entry
+}
+
+/** Removals come first and SKILL.md at the two ends, so an agent never loads a text whose files are still to come. */
+export function stepsBetween(live: Manifest[], target: Manifest | undefined): Step[] {
+  const [before, after] = [entriesOf(live), entriesOf(target ? [target] : [])]
+  const steps = [...new Set([...before.keys(), ...after.keys()])].map((path) => ({
+    path,
+    before: before.get(path),
+    after: after.get(path),
+  }))
+  const rank = ({ before: old, after: now }: Step): number =>
+    now ? (isEntryFile(now.path) ? 3 : 2) : Number(!isEntryFile(old?.path ?? ''))
+  const differs = ({ before: old, after: now }: Step): boolean =>
+    contentOf(old) !== contentOf(now) || isExecutable(old) !== isExecutable(now)
+  return steps.filter(differs).toSorted((a, b) => rank(a) - rank(b))
+}
+
+function entriesOf(manifests: Manifest[]): Map<string, Entry> {
+  return new Map(manifests.flatMap(({ folder, files }) => files.map((entry) => [`${folder}/${entry.path}`, entry])))
+}
+
+export function isExecutable(entry: Entry | undefined): boolean {
+  return entry !== undefined && 'exec' in entry && entry.exec === true
+}
+
+/** The exact bytes or link, as text that `contentAt` can be compared with. */
+export function contentOf(entry: Entry | undefined): string | undefined {
+  return entry && ('link' in entry ? `-> ${entry.link}` : (entry.raw ?? entry.hash))
+}
+
+export function contentAt(repo: Repo, path: string): string | undefined {
+  // What is seen through a link is somewhere else, and must not be taken for the skill's own file.
+  for (let parent = posix.dirname(path); parent !== '.'; parent = posix.dirname(parent)) {
+    if (isNoFolder(repo, parent)) return undefined
+  }
+  const full = `${repo.root}/${path}`
+  const stats = unlessMissing(() => lstatSync(full))
+  if (stats?.isSymbolicLink()) return `-> ${readlinkSync(full).replaceAll(sep, '/')}`
+  return stats?.isFile() ? sha256(readFileSync(full)) : undefined
+}
+
+/** What is in the way and is not craik's to replace: a file that git ignores, or a link above a path. */
+export function obstacleTo(repo: Repo, steps: Step[]): Blocker | undefined {
+  const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path.toLowerCase()))
+  const inTheWay = (path: string, what: string): Blocker => ({
+    reason: `${path} is in the way: ${what}`,
+    next: `move ${path} away`,
+  })
+  const checked = new Set<string>()
+  for (const { path, before, after } of steps) {
+    if (!after) continue
+    let replaced = false
+    for (let parent = posix.dirname(path); parent !== '.'; parent = posix.dirname(parent)) {
+      if (removed.has(parent.toLowerCase())) replaced = true
+      else if (!checked.has(parent) && isNoFolder(repo, parent)) return inTheWay(parent, 'it is not a plain folder')
+      checked.add(parent)
+    }
+    if (before || replaced || removed.has(path.toLowerCase())) continue
+    const kept = occupants(repo, path).find(
+      (each) => !removed.has(each.toLowerCase()) && contentAt(repo, each) !== contentOf(after),
+    )
+    if (kept) return inTheWay(kept, 'git ignores it, so craik leaves it alone')
+  }
+  return undefined
+}
+
+function isNoFolder(repo: Repo, path: string): boolean {
+  return unlessMissing(() => lstatSync(`${repo.root}/${path}`))?.isDirectory() === false
+}
+
+function occupants(repo: Repo, path: string): string[] {
+  const stats = unlessMissing(() => lstatSync(`${repo.root}/${path}`))
+  if (!stats?.isDirectory()) return stats ? [path] : []
+  return readdirSync(`${repo.root}/${path}`).flatMap((name) => occupants(repo, `${path}/${name}`))
+}

@@ -1,0 +1,84 @@
+import type { Workspace } from '../../governance/workspace.ts'
+import type { Proposal, Replay } from '../../ledger/receipts.ts'
+import { nameOf } from '../../ledger/subjects.ts'
+import { DetailsSchema, type ReplayDetails } from '../../replay/details.ts'
+import { addedCounts } from '../../replay/earlier.ts'
+import { replay, type Arm, type ReplayOutcome, type ReplayRequest } from '../../replay/replay.ts'
+import { reportOf, type ReplayReport } from '../../replay/report.ts'
+import { CraikError } from '../../system/errors.ts'
+import { needsReplay, replaysOf, unabsorbed } from '../../trust/approvals.ts'
+import { runnerHash } from '../../trust/policy.ts'
+import { basesOf } from '../changes.ts'
+import { storedSnapshot, type Snapshot } from '../folders/snapshot.ts'
+
+export type Watcher = Pick<ReplayRequest, 'allowCommands' | 'onProgress'>
+
+/** A proposal's base against its candidate, with all that is already known of the two. */
+export interface Comparison {
+  proposal: Proposal
+  request: ReplayRequest
+  earlier: Replay[]
+}
+
+/** Replays a proposal with the signed policy's runner, and stages the result. */
+export async function stageReplay(workspace: Workspace, proposal: Proposal, watcher: Watcher): Promise<Replay> {
+  const comparison = await comparisonOf(workspace, proposal, watcher)
+  return stageOutcome(workspace, comparison, await replay(comparison.request))
+}
+
+export async function comparisonOf(workspace: Workspace, proposal: Proposal, watcher: Watcher): Promise<Comparison> {
+  const { ledger, policy, repo } = workspace
+  if (!needsReplay(proposal)) {
+    throw new CraikError('bad-input', `${proposal.id} is not a change that is replayed.`, 'craik skills eval')
+  }
+  const base = armOf(basesOf(workspace, proposal)[0])
+  const earlier = replaysOf(ledger.record(proposal.subject), proposal, policy).filter((it) => it.base === base.digest)
+  const request: ReplayRequest = {
+    repo,
+    skill: nameOf(proposal.subject),
+    base,
+    candidate: armOf(storedSnapshot(ledger, proposal)),
+    // A skill that helps does worse when it is gone, and could then never be deleted. Its loss is a risk to accept.
+    settings: proposal.change === 'retire' ? { runner: 'static' } : policy,
+    earlier: addedCounts(earlier),
+    earlierDetails: unabsorbed(earlier).map((each) => detailsOf(workspace, each)),
+    redact: (await workspace.redactor()).text,
+    allowCommands: (commands) => watcher.allowCommands(commands),
+    onProgress: (progress) => watcher.onProgress?.(progress),
+  }
+  return { proposal, request, earlier }
+}
+
+/** A replay that found the question settled adds nothing, and gives the result that settled it. */
+export async function stageOutcome(
+  workspace: Workspace,
+  { proposal, request, earlier }: Comparison,
+  { verdict, details, ...counts }: ReplayOutcome,
+): Promise<Replay> {
+  const [standing, rival] = unabsorbed(earlier)
+  if (!rival && verdict !== 'error' && standing?.status === verdict && standing.runs === counts.runs) return standing
+  return workspace.ledger.stage({
+    ...workspace.envelope(proposal.subject),
+    action: 'replay',
+    status: verdict,
+    proposal: proposal.id,
+    base: request.base.digest,
+    candidate: proposal.digest,
+    runner: runnerHash(workspace.policy),
+    ...counts,
+    absorbs: earlier.map(({ id }) => id),
+    text: await workspace.ledger.stageText(details),
+  })
+}
+
+export function storedReport(workspace: Workspace, result: Replay): ReplayReport {
+  return reportOf(nameOf(result.subject), { ...result, verdict: result.status, details: detailsOf(workspace, result) })
+}
+
+export function armOf(snapshot: Snapshot | undefined): Arm {
+  return { digest: snapshot?.digest ?? null, files: snapshot?.files ?? [] }
+}
+
+function detailsOf({ ledger }: Workspace, { text }: Replay): ReplayDetails {
+  return ledger.json(text, DetailsSchema) ?? { summary: '(purged or missing)' }
+}
