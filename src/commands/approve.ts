@@ -1,7 +1,7 @@
 import { approve, findProposals } from '../project/approve.ts'
 import { Args, defineCommand } from '../terminal/command.ts'
 import { keyFlag, repeatedFlag } from '../terminal/flags.ts'
-import { settledAnswer, signingHere } from '../terminal/signing-view.ts'
+import { settledAnswer, signingHere } from '../terminal/views/signing.ts'
 
 export default defineCommand({
   summary: 'Sign your approval of one or more proposals',

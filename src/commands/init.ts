@@ -10,7 +10,7 @@ import { plural } from '../system/text.ts'
 import { mark } from '../terminal/colours.ts'
 import { defineCommand, Flags } from '../terminal/command.ts'
 import { tell } from '../terminal/output.ts'
-import { sessionView } from '../terminal/session-view.ts'
+import { sessionView } from '../terminal/views/session.ts'
 import { nextStep, pointer, safe } from '../terminal/text.ts'
 
 export default defineCommand({

@@ -1,5 +1,5 @@
 import { Args, defineCommand } from '../terminal/command.ts'
-import { teachAnswer } from '../terminal/learning-change.ts'
+import { teachAnswer } from '../terminal/asking/learning-change.ts'
 import { lessonFlags } from '../terminal/learning-flags.ts'
 
 export default defineCommand({

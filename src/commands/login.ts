@@ -5,7 +5,7 @@ import type { Workspace } from '../governance/workspace.ts'
 import { orWhyNot } from '../system/errors.ts'
 import { defineCommand, Flags } from '../terminal/command.ts'
 import { keyFlag } from '../terminal/flags.ts'
-import { sessionView } from '../terminal/session-view.ts'
+import { sessionView } from '../terminal/views/session.ts'
 
 export default defineCommand({
   summary: 'Start a session, with your key or as a guest',

@@ -3,7 +3,7 @@ import { approverOf } from '../governance/signing.ts'
 import { approve } from '../project/approve.ts'
 import { Args, defineCommand, Flags } from '../terminal/command.ts'
 import { keyFlag } from '../terminal/flags.ts'
-import { settledView, signingHere } from '../terminal/signing-view.ts'
+import { settledView, signingHere } from '../terminal/views/signing.ts'
 
 export default defineCommand({
   summary: 'Remove blobs that should never have been stored, and keep history verifiable',

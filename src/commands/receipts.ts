@@ -1,6 +1,6 @@
 import { Args, defineCommand, Flags } from '../terminal/command.ts'
 import { limitFlag } from '../terminal/flags.ts'
-import { receiptAnswer, receiptsAnswer } from '../terminal/receipts-view.ts'
+import { receiptAnswer, receiptsAnswer } from '../terminal/views/receipts.ts'
 import { ACTIONS, STATUSES } from '../trajectories/entries.ts'
 import { listReceipts, showReceipt } from '../trajectories/receipts.ts'
 

@@ -2,7 +2,7 @@ import { personalKey } from '../governance/signing.ts'
 import { findProposals, reject } from '../project/approve.ts'
 import { Args, defineCommand, Flags } from '../terminal/command.ts'
 import { keyFlag } from '../terminal/flags.ts'
-import { settledAnswer } from '../terminal/signing-view.ts'
+import { settledAnswer } from '../terminal/views/signing.ts'
 
 export default defineCommand({
   summary: 'Sign your rejection of one or more proposals',

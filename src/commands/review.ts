@@ -7,9 +7,9 @@ import { CraikError } from '../system/errors.ts'
 import { mark } from '../terminal/colours.ts'
 import { defineCommand } from '../terminal/command.ts'
 import { keyFlag } from '../terminal/flags.ts'
-import { outcomeView } from '../terminal/gates-view.ts'
-import { terminalReviewer } from '../terminal/reviewer.ts'
-import { settledView } from '../terminal/signing-view.ts'
+import { outcomeView } from '../terminal/views/gates.ts'
+import { terminalReviewer } from '../terminal/asking/reviewer.ts'
+import { settledView } from '../terminal/views/signing.ts'
 import { nextStep, pointer, safe } from '../terminal/text.ts'
 
 const WITHOUT_TERMINAL =

@@ -2,7 +2,7 @@ import { verify } from '../project/verify.ts'
 import { requireRepo } from '../system/repo.ts'
 import { defineCommand, Flags } from '../terminal/command.ts'
 import { repeatedFlag } from '../terminal/flags.ts'
-import { annotations, verifyView } from '../terminal/verify-view.ts'
+import { annotations, verifyView } from '../terminal/views/verify.ts'
 
 export default defineCommand({
   summary: 'Check every hash, signature, chain and gate, and that the skills are as approved',

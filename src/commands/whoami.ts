@@ -1,5 +1,5 @@
 import { defineCommand } from '../terminal/command.ts'
-import { sessionView } from '../terminal/session-view.ts'
+import { sessionView } from '../terminal/views/session.ts'
 
 export default defineCommand({
   summary: 'Show your session, and where it is kept',

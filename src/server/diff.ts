@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import type { FileChange } from '../governance/rules.ts'
 import { LIMITS } from '../system/limits.ts'
 import { plural } from '../system/text.ts'
-import { linesOf, readChange } from '../terminal/diff-view.ts'
+import { linesOf, readChange } from '../terminal/views/diff.ts'
 import { described } from './route.ts'
 
 export const FileDiffSchema = v.object({

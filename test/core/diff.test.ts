@@ -1,7 +1,7 @@
 import { expect } from 'chai'
 import chalk from 'chalk'
 import fc from 'fast-check'
-import { diffView } from '../../src/terminal/diff-view.ts'
+import { diffView } from '../../src/terminal/views/diff.ts'
 
 const view = (before, after, path = 'SKILL.md') =>
   diffView([{ path, before: Buffer.from(before), after: Buffer.from(after) }])

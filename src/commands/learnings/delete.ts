@@ -1,6 +1,6 @@
 import { deleteLearning } from '../../learnings/change.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
-import { changeAnswer } from '../../terminal/learning-change.ts'
+import { changeAnswer } from '../../terminal/asking/learning-change.ts'
 import { signFlag } from '../../terminal/learning-flags.ts'
 
 export default defineCommand({

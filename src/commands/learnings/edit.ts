@@ -1,7 +1,7 @@
 import { editLearning } from '../../learnings/change.ts'
 import { CraikError } from '../../system/errors.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
-import { changeAnswer } from '../../terminal/learning-change.ts'
+import { changeAnswer } from '../../terminal/asking/learning-change.ts'
 import { lessonFlags } from '../../terminal/learning-flags.ts'
 
 export default defineCommand({

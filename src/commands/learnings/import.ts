@@ -1,6 +1,6 @@
 import { importLearnings } from '../../learnings/exchange.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
-import { intakeAnswer } from '../../terminal/learning-change.ts'
+import { intakeAnswer } from '../../terminal/asking/learning-change.ts'
 import { signFlag } from '../../terminal/learning-flags.ts'
 
 export default defineCommand({

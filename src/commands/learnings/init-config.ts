@@ -1,6 +1,6 @@
 import { seedRulesFile } from '../../learnings/experts.ts'
 import { defineCommand } from '../../terminal/command.ts'
-import { intakeAnswer } from '../../terminal/learning-change.ts'
+import { intakeAnswer } from '../../terminal/asking/learning-change.ts'
 import { signFlag } from '../../terminal/learning-flags.ts'
 
 export default defineCommand({

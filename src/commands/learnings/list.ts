@@ -4,8 +4,8 @@ import { FEEDBACK_TYPES, LESSON_KINDS } from '../../learnings/lesson.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { limitFlag } from '../../terminal/flags.ts'
-import { lessonText, pendingText } from '../../terminal/learning-view.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { lessonText, pendingText } from '../../terminal/views/learning.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { safe } from '../../terminal/text.ts'
 
 export default defineCommand({

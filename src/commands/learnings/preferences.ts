@@ -2,7 +2,7 @@ import { listPreferences } from '../../learnings/preferences.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { keyFlag, limitFlag } from '../../terminal/flags.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { safe } from '../../terminal/text.ts'
 
 export default defineCommand({
@@ -20,7 +20,7 @@ export default defineCommand({
   async run({ flags, workspace }) {
     const typed = flags.approve ?? flags.reject
     if (typed !== undefined) {
-      const { settledAnswer, signingHere } = await import('../../terminal/signing-view.ts')
+      const { settledAnswer, signingHere } = await import('../../terminal/views/signing.ts')
       const { judgePreference } = await import('../../project/preferences.ts')
       return settledAnswer(
         await judgePreference(workspace(), typed, flags.approve ? 'approved' : 'rejected', signingHere(flags.key)),

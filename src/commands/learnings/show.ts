@@ -1,6 +1,6 @@
 import { showLearning } from '../../learnings/show.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
-import { learningDetailView } from '../../terminal/learning-view.ts'
+import { learningDetailView } from '../../terminal/views/learning.ts'
 
 export default defineCommand({
   summary: 'Show a learning with its evidence, its history and the tasks that it was served to',

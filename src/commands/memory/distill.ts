@@ -1,7 +1,7 @@
 import { distillRun, takeSummary } from '../../learnings/memory.ts'
 import { CraikError } from '../../system/errors.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
-import { intakeAnswer } from '../../terminal/learning-change.ts'
+import { intakeAnswer } from '../../terminal/asking/learning-change.ts'
 import { signFlag } from '../../terminal/learning-flags.ts'
 
 export default defineCommand({

@@ -1,7 +1,7 @@
 import { changePolicy } from '../../project/policy.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { keyFlag } from '../../terminal/flags.ts'
-import { settledView, signingHere } from '../../terminal/signing-view.ts'
+import { settledView, signingHere } from '../../terminal/views/signing.ts'
 
 export default defineCommand({
   summary: 'Sign what .craik/policy.yml says',

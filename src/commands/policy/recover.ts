@@ -2,7 +2,7 @@ import { changePolicy } from '../../project/policy.ts'
 import { hashOfId } from '../../system/ids.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { keyFlag } from '../../terminal/flags.ts'
-import { settledView, signingHere } from '../../terminal/signing-view.ts'
+import { settledView, signingHere } from '../../terminal/views/signing.ts'
 import { nextStep } from '../../terminal/text.ts'
 
 export default defineCommand({

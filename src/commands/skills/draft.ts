@@ -1,8 +1,8 @@
 import { draftSkill } from '../../skills/drafting/draft.ts'
 import { LIMITS } from '../../system/limits.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
-import { draftAnswer, showRound } from '../../terminal/draft-view.ts'
-import { replayWatcher } from '../../terminal/replay-view.ts'
+import { draftAnswer, showRound } from '../../terminal/views/draft.ts'
+import { replayWatcher } from '../../terminal/views/replay.ts'
 
 export default defineCommand({
   summary: "Draft a small edit from a skill's recorded failures, and propose it",

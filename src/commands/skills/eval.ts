@@ -4,7 +4,7 @@ import { CraikError } from '../../system/errors.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { Args, defineCommand, Flags, type Answer } from '../../terminal/command.ts'
 import { limitFlag, repeatedFlag } from '../../terminal/flags.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { safe } from '../../terminal/text.ts'
 
 const NEED_A_PROPOSAL = ['against', 'junit', 'markdown', 'shard', 'merge', 'allow-command'] as const
@@ -58,8 +58,8 @@ export default defineCommand({
     // The list must start quickly, so the engine loads only now.
     const [replays, { replayWatcher }, { evaluationText, shardText }] = await Promise.all([
       import('../../skills/replaying/evaluations.ts'),
-      import('../../terminal/replay-view.ts'),
-      import('../../terminal/evaluation-view.ts'),
+      import('../../terminal/views/replay.ts'),
+      import('../../terminal/views/evaluation.ts'),
     ])
     const watcher = replayWatcher(flags['allow-command'])
     if (flags.shard !== undefined) {

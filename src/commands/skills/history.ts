@@ -3,7 +3,7 @@ import { findSkill } from '../../skills/names.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
 import { limitFlag } from '../../terminal/flags.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { minute, safe } from '../../terminal/text.ts'
 
 export default defineCommand({

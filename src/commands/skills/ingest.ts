@@ -1,6 +1,6 @@
 import { ingest } from '../../skills/usage/ingest.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
-import { ingestView, withProgress } from '../../terminal/ingest-view.ts'
+import { ingestView, withProgress } from '../../terminal/views/ingest.ts'
 
 export default defineCommand({
   summary: "Record the uses of skills that agents' transcripts show",

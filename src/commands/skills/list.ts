@@ -1,7 +1,7 @@
 import { survey } from '../../skills/folders/survey.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { safe } from '../../terminal/text.ts'
 
 export default defineCommand({

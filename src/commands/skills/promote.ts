@@ -2,7 +2,7 @@ import { findProposal } from '../../governance/find.ts'
 import { previewPromotion, promote } from '../../skills/installing/promote.ts'
 import { Args, defineCommand } from '../../terminal/command.ts'
 import { applyFlags } from '../../terminal/flags.ts'
-import { outcomeAnswer } from '../../terminal/gates-view.ts'
+import { outcomeAnswer } from '../../terminal/views/gates.ts'
 
 export default defineCommand({
   summary: 'Check the ten gates of a proposal and, with --apply, make it the live version',

@@ -2,7 +2,7 @@ import { listProposals } from '../../skills/proposal-list.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
 import { limitFlag } from '../../terminal/flags.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { safe } from '../../terminal/text.ts'
 
 export default defineCommand({
@@ -16,7 +16,7 @@ export default defineCommand({
   },
   async run({ args, flags, workspace }) {
     if (args.proposal)
-      return (await import('../../terminal/proposal-view.ts')).proposalAnswer(workspace(), args.proposal)
+      return (await import('../../terminal/views/proposal.ts')).proposalAnswer(workspace(), args.proposal)
     return listAnswer({
       items: await listProposals(workspace(), flags),
       limit: flags.limit,

@@ -3,7 +3,7 @@ import { findSkill } from '../../skills/names.ts'
 import { previewRollback, rollBack } from '../../skills/installing/rollback.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
 import { applyFlags, keyFlag, repeatedFlag } from '../../terminal/flags.ts'
-import { outcomeAnswer } from '../../terminal/gates-view.ts'
+import { outcomeAnswer } from '../../terminal/views/gates.ts'
 
 export default defineCommand({
   summary: 'Check the gates of a rollback and, with --apply, sign it and restore the old bytes',
@@ -36,7 +36,7 @@ export default defineCommand({
     const sign = async (proposal: Proposal): Promise<void> => {
       const [{ stageApprovals }, { signingHere }] = await Promise.all([
         import('../../project/approve.ts'),
-        import('../../terminal/signing-view.ts'),
+        import('../../terminal/views/signing.ts'),
       ])
       await stageApprovals(workspace(), [proposal], signingHere(flags.key))
     }

@@ -13,7 +13,7 @@ export default defineCommand({
     const usage = await (skill === undefined ? usageOfAll(workspace()) : usageOfOne(workspace(), skill))
     return {
       json: usage,
-      text: async () => (await import('../../terminal/usage-view.ts')).usageView(usage, skill, flags.all),
+      text: async () => (await import('../../terminal/views/usage.ts')).usageView(usage, skill, flags.all),
     }
   },
 })

@@ -1,6 +1,6 @@
 import { listTokens } from '../../server/tokens.ts'
 import { defineCommand } from '../../terminal/command.ts'
-import { listAnswer } from '../../terminal/list-view.ts'
+import { listAnswer } from '../../terminal/views/list.ts'
 import { minute, safe } from '../../terminal/text.ts'
 
 export default defineCommand({

@@ -1,11 +1,11 @@
 import chalk from 'chalk'
-import { describeCost, describeDifference, describeFailure, describeTally, notableFirst } from '../replay/report.ts'
-import type { FixtureReport } from '../replay/report.ts'
-import type { Evaluation, ShardResult } from '../skills/replaying/evaluations.ts'
-import { plural } from '../system/text.ts'
-import { coloured } from './colours.ts'
-import { table } from './table.ts'
-import { indented, nextStep, safe, wrap } from './text.ts'
+import { describeCost, describeDifference, describeFailure, describeTally, notableFirst } from '../../replay/report.ts'
+import type { FixtureReport } from '../../replay/report.ts'
+import type { Evaluation, ShardResult } from '../../skills/replaying/evaluations.ts'
+import { plural } from '../../system/text.ts'
+import { coloured } from '../colours.ts'
+import { table } from '../table.ts'
+import { indented, nextStep, safe, wrap } from '../text.ts'
 
 const WIDEST_NAME = 26
 

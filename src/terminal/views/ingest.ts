@@ -1,7 +1,7 @@
-import type { Ingested, Progress } from '../skills/usage/ingest.ts'
-import { formatBytes } from '../system/limits.ts'
-import { plural } from '../system/text.ts'
-import { nextStep, safe, wrap } from './text.ts'
+import type { Ingested, Progress } from '../../skills/usage/ingest.ts'
+import { formatBytes } from '../../system/limits.ts'
+import { plural } from '../../system/text.ts'
+import { nextStep, safe, wrap } from '../text.ts'
 
 const SKILLS_SHOWN = 15
 

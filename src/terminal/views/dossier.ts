@@ -1,9 +1,9 @@
 import chalk from 'chalk'
-import type { Dossier } from '../governance/dossier.ts'
-import type { Risk } from '../governance/rules.ts'
-import { coloured } from './colours.ts'
-import { diffView } from './diff-view.ts'
-import { hanging, minute, safe } from './text.ts'
+import type { Dossier } from '../../governance/dossier.ts'
+import type { Risk } from '../../governance/rules.ts'
+import { coloured } from '../colours.ts'
+import { diffView } from './diff.ts'
+import { hanging, minute, safe } from '../text.ts'
 
 const LABEL_WIDTH = 12
 

@@ -1,6 +1,6 @@
 import chalk from 'chalk'
-import type { Answer } from './command.ts'
-import { nextStep } from './text.ts'
+import type { Answer } from '../command.ts'
+import { nextStep } from '../text.ts'
 
 interface List<T> {
   items: T[]
@@ -20,7 +20,7 @@ export function listAnswer<T>({ items: all, total = all.length, limit, head, row
   const items = all.slice(0, limit)
   const text = async (): Promise<string> => {
     if (items.length === 0) return `${empty[0]}\n${nextStep(empty[1])}`
-    const { table } = await import('./table.ts')
+    const { table } = await import('../table.ts')
     const more = total > items.length && chalk.dim(`${items.length} of ${total}. See more with --limit.`)
     return [table(head, items.map(row)), more, next && `\n${nextStep(next)}`].filter(Boolean).join('\n')
   }

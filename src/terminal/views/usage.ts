@@ -1,10 +1,10 @@
 import chalk from 'chalk'
-import type { Figures, SkillUsage, Usage, VersionUsage } from '../skills/usage/usage.ts'
-import { describeComparison, describeInterval } from '../skills/usage/watch.ts'
-import { firstFew, plural } from '../system/text.ts'
-import type { TelemetryRecord } from '../telemetry/record.ts'
-import { table } from './table.ts'
-import { indented, minute, nextStep, safe, wrap } from './text.ts'
+import type { Figures, SkillUsage, Usage, VersionUsage } from '../../skills/usage/usage.ts'
+import { describeComparison, describeInterval } from '../../skills/usage/watch.ts'
+import { firstFew, plural } from '../../system/text.ts'
+import type { TelemetryRecord } from '../../telemetry/record.ts'
+import { table } from '../table.ts'
+import { indented, minute, nextStep, safe, wrap } from '../text.ts'
 
 const SKILLS_SHOWN = 10
 const VERSIONS_SHOWN = 2

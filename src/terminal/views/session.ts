@@ -1,5 +1,5 @@
-import type { Login } from '../governance/login.ts'
-import { minute, safe } from './text.ts'
+import type { Login } from '../../governance/login.ts'
+import { minute, safe } from '../text.ts'
 
 export function sessionView({ operator, role, expires, store }: Login): string {
   const who = role === 'guest' ? 'a guest, who can read, replay and dry-run,' : safe(operator)

@@ -3,12 +3,12 @@ import { isUtf8 } from 'node:buffer'
 import chalk from 'chalk'
 import { diffWordsWithSpace, structuredPatch } from 'diff'
 import wrapAnsi from 'wrap-ansi'
-import type { FileChange } from '../governance/rules.ts'
-import { withLineFeeds } from '../ledger/manifest.ts'
-import { revealHidden } from '../system/hidden.ts'
-import { formatBytes } from '../system/limits.ts'
-import { plural } from '../system/text.ts'
-import { terminalWidth } from './text.ts'
+import type { FileChange } from '../../governance/rules.ts'
+import { withLineFeeds } from '../../ledger/manifest.ts'
+import { revealHidden } from '../../system/hidden.ts'
+import { formatBytes } from '../../system/limits.ts'
+import { plural } from '../../system/text.ts'
+import { terminalWidth } from '../text.ts'
 
 const PATIENCE = { timeout: 1000 }
 const ALWAYS_TEXT = /\.(md|mdx|txt|json|ya?ml|sh|py|[cm]?[jt]s)$/i

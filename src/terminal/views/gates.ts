@@ -1,9 +1,9 @@
 import chalk from 'chalk'
-import type { Outcome } from '../skills/installing/attempt.ts'
-import type { Gate } from '../trust/gates.ts'
-import { coloured, mark } from './colours.ts'
-import type { Answer } from './command.ts'
-import { hanging, nextStep, safe, terminalWidth } from './text.ts'
+import type { Outcome } from '../../skills/installing/attempt.ts'
+import type { Gate } from '../../trust/gates.ts'
+import { coloured, mark } from '../colours.ts'
+import type { Answer } from '../command.ts'
+import { hanging, nextStep, safe, terminalWidth } from '../text.ts'
 
 const REASON_COLUMN = 24
 

@@ -1,8 +1,8 @@
 import chalk from 'chalk'
-import type { Verification } from '../project/verify.ts'
-import { plural } from '../system/text.ts'
-import { mark } from './colours.ts'
-import { pointer, safe } from './text.ts'
+import type { Verification } from '../../project/verify.ts'
+import { plural } from '../../system/text.ts'
+import { mark } from '../colours.ts'
+import { pointer, safe } from '../text.ts'
 
 const MOST_SHOWN = 100
 

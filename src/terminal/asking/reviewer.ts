@@ -1,14 +1,14 @@
 import chalk from 'chalk'
-import type { Dossier } from '../governance/dossier.ts'
-import type { Choice, Reviewer } from '../project/reviewer.ts'
-import { plural } from '../system/text.ts'
-import { mark } from './colours.ts'
-import { diffView } from './diff-view.ts'
-import { changeView, groundsView } from './dossier-view.ts'
-import { tell } from './output.ts'
+import type { Dossier } from '../../governance/dossier.ts'
+import type { Choice, Reviewer } from '../../project/reviewer.ts'
+import { plural } from '../../system/text.ts'
+import { mark } from '../colours.ts'
+import { diffView } from '../views/diff.ts'
+import { changeView, groundsView } from '../views/dossier.ts'
+import { tell } from '../output.ts'
 import { askChoice, askText, askYes } from './prompts.ts'
-import { replayWatcher } from './replay-view.ts'
-import { pointer, safe, terminalWidth, wrap } from './text.ts'
+import { replayWatcher } from '../views/replay.ts'
+import { pointer, safe, terminalWidth, wrap } from '../text.ts'
 
 const SKIP = { name: 'Skip', value: 'skipped' } as const
 const REJECT = { name: 'Reject', value: 'rejected' } as const

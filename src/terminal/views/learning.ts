@@ -1,12 +1,12 @@
 import chalk from 'chalk'
-import { statementOf } from '../learnings/block.ts'
-import type { Learning } from '../learnings/learning.ts'
-import { isSuppression, type Lesson } from '../learnings/lesson.ts'
-import type { LearningDetail, Step } from '../learnings/show.ts'
-import type { Taught } from '../learnings/teach.ts'
-import { plural } from '../system/text.ts'
-import { coloured } from './colours.ts'
-import { hanging, indented, minute, safe } from './text.ts'
+import { statementOf } from '../../learnings/block.ts'
+import type { Learning } from '../../learnings/learning.ts'
+import { isSuppression, type Lesson } from '../../learnings/lesson.ts'
+import type { LearningDetail, Step } from '../../learnings/show.ts'
+import type { Taught } from '../../learnings/teach.ts'
+import { plural } from '../../system/text.ts'
+import { coloured } from '../colours.ts'
+import { hanging, indented, minute, safe } from '../text.ts'
 
 const LABEL_WIDTH = 12
 const STATUS_WIDTH = 33

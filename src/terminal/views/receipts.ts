@@ -1,11 +1,11 @@
 import chalk from 'chalk'
-import { plural } from '../system/text.ts'
-import type { ReceiptList, Shown } from '../trajectories/receipts.ts'
-import type { Step } from '../trajectories/steps.ts'
-import { coloured } from './colours.ts'
-import type { Answer } from './command.ts'
-import { listAnswer } from './list-view.ts'
-import { indented, minute, nextStep, safe } from './text.ts'
+import { plural } from '../../system/text.ts'
+import type { ReceiptList, Shown } from '../../trajectories/receipts.ts'
+import type { Step } from '../../trajectories/steps.ts'
+import { coloured } from '../colours.ts'
+import type { Answer } from '../command.ts'
+import { listAnswer } from './list.ts'
+import { indented, minute, nextStep, safe } from '../text.ts'
 
 const HEAD = ['time (UTC)', 'receipt', 'what']
 
@@ -23,7 +23,7 @@ export function receiptsAnswer({ items, total, damaged }: ReceiptList): Answer {
 
 export function receiptAnswer(shown: Shown): Answer {
   const text = async (): Promise<string> => {
-    const { table } = await import('./table.ts')
+    const { table } = await import('../table.ts')
     const links = 'links' in shown ? shown.links.map(({ relation, id }) => [relation, safe(id)]) : []
     const sections = [
       'links' in shown ? described(shown) : chalk.bold(safe(shown.id)),
