@@ -1,6 +1,6 @@
 // This loads on every tool call, like handlers.ts.
-import { mayTeach } from '../learnings/cue.ts'
-import { deliveredTo, hasLearnings, mayHaveChanged, mayHavePathRule } from '../learnings/delivered.ts'
+import { mayTeach } from '../learnings/noticing/cue.ts'
+import { deliveredTo, hasLearnings, mayHaveChanged, mayHavePathRule } from '../learnings/serving/delivered.ts'
 import type { HookCall } from './call.ts'
 import type { Handler } from './handlers.ts'
 

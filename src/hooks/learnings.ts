@@ -1,4 +1,4 @@
-import { deliverForPaths, deliverGeneral, type Listener } from '../learnings/deliver.ts'
+import { deliverForPaths, deliverGeneral, type Listener } from '../learnings/serving/deliver.ts'
 import type { HookCall } from './call.ts'
 import type { Handle } from './handlers.ts'
 import { sessionOf } from './learning-handlers.ts'

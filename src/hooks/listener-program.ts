@@ -7,7 +7,7 @@ async function main(): Promise<void> {
   const { agent, prompt, session } = (await json(process.stdin)) as Record<'agent' | 'prompt' | 'session', string>
   const workspace = openWorkspace()
   workspace.actor = `agent:${agent}`
-  const { overhear } = await import('../learnings/overhear.ts')
+  const { overhear } = await import('../learnings/noticing/overhear.ts')
   await overhear(workspace, prompt, session).catch(async (error: unknown) => {
     const { redactedFailure } = await import('../governance/failure.ts')
     const { message } = await redactedFailure(error, workspace.repo.root)

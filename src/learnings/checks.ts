@@ -5,9 +5,9 @@ import type { Finding } from '../governance/finding.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Fault } from '../ledger/record.ts'
 import { firstFew, plural } from '../system/text.ts'
-import { agentsFileFaults } from './agents-md.ts'
+import { agentsFileFaults } from './files/agents-md.ts'
 import { listLearnings } from './catalogue.ts'
-import { RULES_FILE } from './files.ts'
+import { RULES_FILE } from './files/paths.ts'
 import { signedLessons, type SignedLesson } from './learning.ts'
 import { nudgeFindings, nudgesFor } from './nudges.ts'
 
@@ -18,7 +18,7 @@ export function learningFileFaults(workspace: Workspace): Promise<Fault[]> {
 
 async function fileFaults(workspace: Workspace, signed: SignedLesson[]): Promise<Fault[]> {
   const hasRules = existsSync(join(workspace.repo.root, RULES_FILE)) || signed.some(({ kind }) => kind === 'expert')
-  const ofRules = hasRules ? await (await import('./experts.ts')).rulesFileFaults(workspace, signed) : []
+  const ofRules = hasRules ? await (await import('./files/experts.ts')).rulesFileFaults(workspace, signed) : []
   return [...ofRules, ...agentsFileFaults(workspace.repo, signed)]
 }
 

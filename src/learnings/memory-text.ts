@@ -2,7 +2,7 @@
 import { groupBy } from '../system/group.ts'
 import { LIMITS } from '../system/limits.ts'
 import { compareText } from '../system/text.ts'
-import { inert } from './block.ts'
+import { inert } from './serving/block.ts'
 import type { Learning } from './learning.ts'
 import { characters, TOPICS, type Topic } from './lesson.ts'
 import { squeezed } from './wording.ts'

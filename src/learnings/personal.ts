@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { Workspace } from '../governance/workspace.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import type { Policies } from '../trust/policies.ts'
-import { personalRepo } from './delivered.ts'
+import { personalRepo } from './serving/delivered.ts'
 
 /**
  * One user's own preferences: a second ledger, in the folder that git ignores. They are signed like any learning and

@@ -3,7 +3,7 @@ import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { withLock } from '../system/lock.ts'
 import type { Lesson } from './lesson.ts'
-import { markChanged } from './stamp.ts'
+import { markChanged } from './serving/stamp.ts'
 
 /** Runs `stage` as the only writer of learnings, so that twins merge and no edit hides another, and stores its work. */
 export function writing<T>(workspace: Workspace, stage: () => Promise<T>): Promise<T> {

@@ -5,7 +5,7 @@ import type { Workspace } from '../governance/workspace.ts'
 import { findLearning } from './catalogue.ts'
 import { lessonOf, type Learning } from './learning.ts'
 import { subjectOf, type Lesson } from './lesson.ts'
-import { useOf, type Use } from './served.ts'
+import { useOf, type Use } from './serving/served.ts'
 
 const SummarySchema = v.object({ summary: v.string() })
 

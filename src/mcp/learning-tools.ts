@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { giveFeedback, rejected } from '../learnings/change.ts'
-import { buildContext } from '../learnings/context.ts'
+import { buildContext } from '../learnings/serving/context.ts'
 import type { Learning } from '../learnings/learning.ts'
 import { teach, type Taught } from '../learnings/teach.ts'
 import { CraikError } from '../system/errors.ts'

@@ -1,7 +1,7 @@
 import { findProposal } from '../governance/find.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { deleteLearning } from '../learnings/change.ts'
-import { findPreference, workspaceFor } from '../learnings/preferences.ts'
+import { findPreference, workspaceFor } from '../learnings/noticing/preferences.ts'
 import { approve, reject, type Signing } from './approve.ts'
 import type { Settled } from './settle.ts'
 

@@ -2,7 +2,7 @@
 import { Workspace } from '../governance/workspace.ts'
 import { listLearnings } from '../learnings/catalogue.ts'
 import type { Learning } from '../learnings/learning.ts'
-import { learningsStamp } from '../learnings/stamp.ts'
+import { learningsStamp } from '../learnings/serving/stamp.ts'
 import { CraikError } from '../system/errors.ts'
 import type { Repo } from '../system/repo.ts'
 import { compareText } from '../system/text.ts'

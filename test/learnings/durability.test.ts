@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { expect } from 'chai'
-import { buildContext } from '../../src/learnings/context.ts'
+import { buildContext } from '../../src/learnings/serving/context.ts'
 import { openWorkspace } from '../../src/governance/workspace.ts'
 import { teach } from '../../src/learnings/teach.ts'
 import { faultCodes, injecting } from '../store/inject.ts'

@@ -1,4 +1,4 @@
-import { writeAgentsBlock } from '../../learnings/agents-md.ts'
+import { writeAgentsBlock } from '../../learnings/files/agents-md.ts'
 import { signedLessons } from '../../learnings/learning.ts'
 import { plural } from '../../system/text.ts'
 import { defineCommand } from '../../terminal/command.ts'

@@ -1,4 +1,4 @@
-import { listPreferences } from '../../learnings/preferences.ts'
+import { listPreferences } from '../../learnings/noticing/preferences.ts'
 import { coloured } from '../../terminal/colours.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { keyFlag, limitFlag } from '../../terminal/flags.ts'

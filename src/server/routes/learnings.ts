@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { filterLearnings } from '../../learnings/catalogue.ts'
 import { deleteLearning, giveFeedback, rejected } from '../../learnings/change.ts'
-import { buildContext } from '../../learnings/context.ts'
+import { buildContext } from '../../learnings/serving/context.ts'
 import { STATUSES } from '../../learnings/learning.ts'
 import { FEEDBACK_TYPES } from '../../learnings/lesson.ts'
 import { teach } from '../../learnings/teach.ts'

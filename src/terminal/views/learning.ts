@@ -1,5 +1,5 @@
 import chalk from 'chalk'
-import { statementOf } from '../../learnings/block.ts'
+import { statementOf } from '../../learnings/serving/block.ts'
 import type { Learning } from '../../learnings/learning.ts'
 import { isSuppression, type Lesson } from '../../learnings/lesson.ts'
 import type { LearningDetail, Step } from '../../learnings/show.ts'

@@ -2,7 +2,7 @@
 // small files and nothing else. Both only decide whether to look closer: no text in them is ever served.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { mainCheckout, pathWithin, repoAt, type Repo } from '../system/repo.ts'
+import { mainCheckout, pathWithin, repoAt, type Repo } from '../../system/repo.ts'
 import { learningsStamp } from './stamp.ts'
 
 export const SESSIONS = 'sessions'

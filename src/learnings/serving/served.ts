@@ -1,8 +1,8 @@
 // Which learnings were put into which task's prompt. Local, like telemetry: one file a task, one line a serving.
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { unlessMissing } from '../system/errors.ts'
-import { localFolder, mainCheckout, type Repo } from '../system/repo.ts'
+import { unlessMissing } from '../../system/errors.ts'
+import { localFolder, mainCheckout, type Repo } from '../../system/repo.ts'
 
 const NO_TASK = '-'
 

@@ -1,11 +1,11 @@
 // The block for a prompt. A cache ranks, and every line that is served is made afresh from verified receipts.
 import { isAbsolute, posix } from 'node:path'
-import type { Workspace } from '../governance/workspace.ts'
-import { pathWithin } from '../system/repo.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { pathWithin } from '../../system/repo.ts'
 import { itemOf, packBlock, type Item } from './block.ts'
-import { asOfNow, readLearning, signedLesson } from './learning.ts'
-import { hasExpired, subjectOf } from './lesson.ts'
-import { PersonalWorkspace, withPersonal } from './personal.ts'
+import { asOfNow, readLearning, signedLesson } from '../learning.ts'
+import { hasExpired, subjectOf } from '../lesson.ts'
+import { PersonalWorkspace, withPersonal } from '../personal.ts'
 import { recordServed } from './served.ts'
 import { isProvisional, itemFor, shortlistOf } from './shortlist.ts'
 
@@ -91,7 +91,7 @@ async function pathMatcher({ repo }: Workspace, paths: string[] | undefined): Pr
   const inside = paths.flatMap((path) =>
     isAbsolute(path) ? (pathWithin(repo.root, path) ?? []) : posix.normalize(path.replaceAll('\\', '/')),
   )
-  const firstMatch = (await import('./path-pattern.ts')).finderAmong(inside)
+  const firstMatch = (await import('../path-pattern.ts')).finderAmong(inside)
   return (pattern) => firstMatch(pattern) !== undefined
 }
 

@@ -1,15 +1,15 @@
 // Tells an agent's session each rule once: the general ones at its start, and a path's when it touches that path.
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { DAY_MS } from '../governance/lapse.ts'
-import type { Workspace } from '../governance/workspace.ts'
-import { writeDurably } from '../system/durable.ts'
-import { groupBy } from '../system/group.ts'
-import { sha256 } from '../system/hash.ts'
-import { localFolder, type Repo } from '../system/repo.ts'
+import { DAY_MS } from '../../governance/lapse.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { writeDurably } from '../../system/durable.ts'
+import { groupBy } from '../../system/group.ts'
+import { sha256 } from '../../system/hash.ts'
+import { localFolder, type Repo } from '../../system/repo.ts'
 import { buildContext } from './context.ts'
 import { basisOf, deliveredTo, PATH_INDEX, personalRepo, sessionPath, SESSIONS } from './delivered.ts'
-import { withPersonal } from './personal.ts'
+import { withPersonal } from '../personal.ts'
 import { shortlistOf } from './shortlist.ts'
 
 const KEPT_DAYS = 30
@@ -68,7 +68,7 @@ async function indexPaths(workspace: Workspace): Promise<void> {
   const { repo } = workspace
   const [basis, path] = [basisOf(repo), join(repo.local, PATH_INDEX)]
   if (!basis || (existsSync(path) && `${readFileSync(path, 'utf8')}\n`.startsWith(`${basis}\n`))) return
-  const { literalStart, patternRegex } = await import('./path-pattern.ts')
+  const { literalStart, patternRegex } = await import('../path-pattern.ts')
   const scoped = (await shortlistOf(workspace)).filter(({ pathPattern }) => pathPattern)
   const lines = [...groupBy(scoped, ({ pathPattern }) => pathPattern!)].map(([pattern, items]) =>
     [literalStart(pattern), patternRegex(pattern).source, ...items.map(({ id }) => id)].join('\t'),

@@ -1,7 +1,7 @@
 // Notices teaching in plain English. Whatever it notices costs a reviewer's time, so it asks for a clear sign that a
 // sentence is meant to last, and passes over any that has a sign against.
-import { LIMITS } from '../system/limits.ts'
-import type { FeedbackType } from './lesson.ts'
+import { LIMITS } from '../../system/limits.ts'
+import type { FeedbackType } from '../lesson.ts'
 import { ownSentences } from './sentences.ts'
 
 export interface Noticed {

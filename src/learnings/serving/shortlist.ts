@@ -1,10 +1,10 @@
 // What `context` chooses from. It is a cache that anyone can forge, so it decides only what is worth verifying.
-import type { Workspace } from '../governance/workspace.ts'
-import { openIndex, saveCache } from '../system/local-store.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { openIndex, saveCache } from '../../system/local-store.ts'
 import { itemOf, precedenceOf, type Item } from './block.ts'
 import { basisOf } from './delivered.ts'
-import type { Learning } from './learning.ts'
-import { PersonalWorkspace } from './personal.ts'
+import type { Learning } from '../learning.ts'
+import { PersonalWorkspace } from '../personal.ts'
 
 /** Pending learnings that the policy lets be served. An unreviewed edit never displaces what was signed. */
 export function isProvisional(workspace: Workspace, { status, kind }: Learning): boolean {
@@ -23,7 +23,7 @@ export async function shortlistOf(workspace: Workspace): Promise<Item[]> {
   const cache = await openIndex(workspace.repo, 'learnings-shortlist-1', { basis: '', items: [] as Item[] })
   if (stamp && cache.data.basis === basis) return cache.data.items
 
-  const all = await (await import('./catalogue.ts')).allLearnings(workspace)
+  const all = await (await import('../catalogue.ts')).allLearnings(workspace)
   const items = all
     .filter((each) => each.status === 'active' || each.status === 'damaged' || isProvisional(workspace, each))
     .map((learning) => ({ learning, item: itemFor(workspace, learning) }))

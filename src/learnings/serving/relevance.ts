@@ -1,6 +1,6 @@
 import MiniSearch from 'minisearch'
 import type { Item } from './block.ts'
-import { termsOf } from './likeness.ts'
+import { termsOf } from '../likeness.ts'
 
 const MOST_TERMS = 50
 

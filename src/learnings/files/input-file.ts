@@ -1,6 +1,6 @@
-import { CraikError, unlessMissing } from '../system/errors.ts'
-import { LIMITS, readWithin } from '../system/limits.ts'
-import { decode, isText } from '../system/text.ts'
+import { CraikError, unlessMissing } from '../../system/errors.ts'
+import { LIMITS, readWithin } from '../../system/limits.ts'
+import { decode, isText } from '../../system/text.ts'
 
 /** A file that the user named, as text. */
 export function readInputFile(path: string): string {

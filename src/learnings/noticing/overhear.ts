@@ -1,12 +1,12 @@
 // Turns what a user says to an agent into pending learnings. The prompt itself is never stored.
 import * as v from 'valibot'
-import type { Workspace } from '../governance/workspace.ts'
-import { CraikError, orWhyNot } from '../system/errors.ts'
-import { FEEDBACK_TYPES } from './lesson.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { CraikError, orWhyNot } from '../../system/errors.ts'
+import { FEEDBACK_TYPES } from '../lesson.ts'
 import { MOST_NOTICED, noticeCorrection, noticeTeaching, type Noticed } from './notice.ts'
 import { noteCorrection, workspaceFor } from './preferences.ts'
 import { ownSentences } from './sentences.ts'
-import { teach } from './teach.ts'
+import { teach } from '../teach.ts'
 
 const AnswerSchema = v.pipe(
   v.string(),
@@ -42,7 +42,7 @@ export async function overhear(workspace: Workspace, prompt: string, session: st
 /** Undefined where there is no runner, or it gave no usable answer. */
 async function askedOfRunner({ repo, policy }: Workspace, said: string): Promise<Noticed[] | undefined> {
   if (policy.runner === 'static') return undefined
-  const { askRunner } = await import('../replay/ask.ts')
+  const { askRunner } = await import('../../replay/ask.ts')
   const prompt = `${QUESTION}\n\n${JSON.stringify(ownSentences(said).join(' '))}`
   const answer = await askRunner({ repo, settings: policy, prompt }).catch((error: unknown) => {
     if (error instanceof CraikError) return ''

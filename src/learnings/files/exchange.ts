@@ -1,18 +1,18 @@
 // Learnings in and out. A signature does not travel: whatever is imported is pending here.
 import { basename, extname, join, resolve } from 'node:path'
 import * as v from 'valibot'
-import type { Workspace } from '../governance/workspace.ts'
-import { CraikError } from '../system/errors.ts'
-import { listLearnings } from './catalogue.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { CraikError } from '../../system/errors.ts'
+import { listLearnings } from '../catalogue.ts'
 import { proposeRulesFile } from './experts.ts'
-import { RULES_FILE } from './files.ts'
+import { RULES_FILE } from './paths.ts'
 import { readInputFile } from './input-file.ts'
-import { FEEDBACK_TYPES, LessonSchema, type Lesson } from './lesson.ts'
-import { memoryItemsIn } from './memory-text.ts'
-import { remember, type Intake } from './memory.ts'
+import { FEEDBACK_TYPES, LessonSchema, type Lesson } from '../lesson.ts'
+import { memoryItemsIn } from '../memory-text.ts'
+import { remember, type Intake } from '../memory.ts'
 import { expertRulesIn } from './rules-file.ts'
-import { teachAll, type Teaching } from './teach.ts'
-import { lessonFrom, type Wording } from './wording.ts'
+import { teachAll, type Teaching } from '../teach.ts'
+import { lessonFrom, type Wording } from '../wording.ts'
 
 const Text = v.pipe(
   v.nullish(v.string()),

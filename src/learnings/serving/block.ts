@@ -1,5 +1,5 @@
 // The text that an agent reads. Each item is one line of a list, so no item can start a section or end the block.
-import { isSuppression, type Lesson, type Topic } from './lesson.ts'
+import { isSuppression, type Lesson, type Topic } from '../lesson.ts'
 
 const [EXPERT, RULE, SUPPRESSION, PERSONAL, MEMORY] = [0, 1, 2, 3, 4]
 export const HEADINGS = [

@@ -1,15 +1,15 @@
 // A correction that keeps coming back is a preference, though nobody ever stated it as a rule.
-import type { Workspace } from '../governance/workspace.ts'
-import { matchesId, onlyMatch } from '../system/ids.ts'
-import { updateIndex } from '../system/local-store.ts'
-import { mainCheckout } from '../system/repo.ts'
-import { listLearnings } from './catalogue.ts'
-import type { Learning, Status } from './learning.ts'
-import { saysTheSame, termsOf } from './likeness.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { matchesId, onlyMatch } from '../../system/ids.ts'
+import { updateIndex } from '../../system/local-store.ts'
+import { mainCheckout } from '../../system/repo.ts'
+import { listLearnings } from '../catalogue.ts'
+import type { Learning, Status } from '../learning.ts'
+import { saysTheSame, termsOf } from '../likeness.ts'
 import type { Noticed } from './notice.ts'
-import { PersonalWorkspace, withPersonal } from './personal.ts'
-import { teach, type Taught } from './teach.ts'
-import { lessonFrom } from './wording.ts'
+import { PersonalWorkspace, withPersonal } from '../personal.ts'
+import { teach, type Taught } from '../teach.ts'
+import { lessonFrom } from '../wording.ts'
 
 const LEAST_SESSIONS = 2
 const MOST_REMEMBERED = 500

@@ -1,6 +1,6 @@
 // The hook on every tool call reads this, so it imports nothing that takes time to load.
 import { existsSync, statSync, utimesSync } from 'node:fs'
-import type { Repo } from '../system/repo.ts'
+import type { Repo } from '../../system/repo.ts'
 
 const CLOCK_TICK_MS = 2000
 const FOLDERS = ['learnings', 'signatures', 'policy']
