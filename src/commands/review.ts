@@ -1,7 +1,7 @@
 import chalk from 'chalk'
 import { personalKey } from '../governance/signing.ts'
 import { nudgeFindings, nudgesFor } from '../learnings/nudges.ts'
-import { holdSitting, type Sitting } from '../project/sitting.ts'
+import { holdSitting, type Sitting } from '../project/review/sitting.ts'
 import { callingAgent, hasTerminal } from '../system/caller.ts'
 import { CraikError } from '../system/errors.ts'
 import { mark } from '../terminal/colours.ts'

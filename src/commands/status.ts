@@ -1,6 +1,6 @@
 import chalk from 'chalk'
 import type { Finding } from '../governance/finding.ts'
-import { statusOf, type Status } from '../project/status.ts'
+import { statusOf, type Status } from '../project/status/status.ts'
 import { plural } from '../system/text.ts'
 import { mark } from '../terminal/colours.ts'
 import { defineCommand, Flags } from '../terminal/command.ts'

@@ -3,7 +3,7 @@
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { Workspace } from '../../src/governance/workspace.ts'
-import { verify } from '../../src/project/verify.ts'
+import { verify } from '../../src/project/verify/verify.ts'
 import { repoAt } from '../../src/system/repo.ts'
 import { faultCodes } from '../store/inject.ts'
 import { Forge } from '../support/forge.ts'

@@ -1,6 +1,6 @@
 import chalk from 'chalk'
 import type { Dossier } from '../../governance/dossier.ts'
-import type { Choice, Reviewer } from '../../project/reviewer.ts'
+import type { Choice, Reviewer } from '../../project/review/reviewer.ts'
 import { plural } from '../../system/text.ts'
 import { mark } from '../colours.ts'
 import { diffView } from '../views/diff.ts'

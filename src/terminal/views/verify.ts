@@ -1,5 +1,5 @@
 import chalk from 'chalk'
-import type { Verification } from '../../project/verify.ts'
+import type { Verification } from '../../project/verify/verify.ts'
 import { plural } from '../../system/text.ts'
 import { mark } from '../colours.ts'
 import { pointer, safe } from '../text.ts'

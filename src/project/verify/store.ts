@@ -1,14 +1,14 @@
 // Checks the committed store by itself: every hash, signature, chain and gate.
-import { refusalOf } from '../governance/proposals.ts'
-import type { Workspace } from '../governance/workspace.ts'
-import { entriesOf } from '../ledger/files.ts'
-import { LEDGER, receiptPath } from '../ledger/paths.ts'
-import type { Receipt } from '../ledger/receipts.ts'
-import { byId, storeFault, type Fault } from '../ledger/record.ts'
-import { GROUPS, kindOf, labelOf, POLICY, SIGNATURES, SUBJECT_PATTERN, type Group } from '../ledger/subjects.ts'
-import { forkFault } from '../trust/chain.ts'
-import { verifyAhead, verifySignatureReceipt } from '../trust/sources.ts'
-import { blobFaults } from './verify-blobs.ts'
+import { refusalOf } from '../../governance/proposals.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { entriesOf } from '../../ledger/files.ts'
+import { LEDGER, receiptPath } from '../../ledger/paths.ts'
+import type { Receipt } from '../../ledger/receipts.ts'
+import { byId, storeFault, type Fault } from '../../ledger/record.ts'
+import { GROUPS, kindOf, labelOf, POLICY, SIGNATURES, SUBJECT_PATTERN, type Group } from '../../ledger/subjects.ts'
+import { forkFault } from '../../trust/chain.ts'
+import { verifyAhead, verifySignatureReceipt } from '../../trust/sources.ts'
+import { blobFaults } from './blobs.ts'
 
 export interface StoreReport {
   faults: Fault[]

@@ -1,17 +1,17 @@
 // Whether the agents that are connected really run craik's hooks, and really load the governed skills.
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
 import { join, posix } from 'node:path'
-import { claudeConnection } from '../agents/claude/connection.ts'
-import { codexConnection } from '../agents/codex/connection.ts'
-import type { Connection } from '../agents/connection.ts'
-import { lastSign } from '../agents/heartbeat.ts'
-import { runsHook } from '../agents/hook-format.ts'
-import { ranSince } from '../agents/recent-runs.ts'
-import type { Finding } from '../governance/finding.ts'
-import type { Workspace } from '../governance/workspace.ts'
-import type { Survey } from '../skills/folders/survey.ts'
-import { unlessMissing } from '../system/errors.ts'
-import type { Repo } from '../system/repo.ts'
+import { claudeConnection } from '../../agents/claude/connection.ts'
+import { codexConnection } from '../../agents/codex/connection.ts'
+import type { Connection } from '../../agents/connection.ts'
+import { lastSign } from '../../agents/heartbeat.ts'
+import { runsHook } from '../../agents/hook-format.ts'
+import { ranSince } from '../../agents/recent-runs.ts'
+import type { Finding } from '../../governance/finding.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import type { Survey } from '../../skills/folders/survey.ts'
+import { unlessMissing } from '../../system/errors.ts'
+import type { Repo } from '../../system/repo.ts'
 
 const CONNECTIONS = [claudeConnection, codexConnection]
 const FAILURE_SHOWN_MS = 24 * 60 * 60 * 1000

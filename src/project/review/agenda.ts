@@ -1,16 +1,16 @@
 // What one person has to look at: edits in the work tree, and proposals that lack their signature.
-import { isEntryFile } from '../agents/skill-files.ts'
-import { openProposals } from '../governance/proposals.ts'
-import type { Workspace } from '../governance/workspace.ts'
-import type { Proposal } from '../ledger/receipts.ts'
-import type { Fault } from '../ledger/record.ts'
-import { POLICY, type Kind } from '../ledger/subjects.ts'
-import type { Candidate } from '../skills/candidate.ts'
-import { captureFolder } from '../skills/folders/discover.ts'
-import { snapshotOf, storedSnapshot, type Snapshot } from '../skills/folders/snapshot.ts'
-import { surveyEverywhere, type SurveyedSkill } from '../skills/folders/survey.ts'
-import { decode } from '../system/text.ts'
-import { KINDS, rulesOf } from './kinds.ts'
+import { isEntryFile } from '../../agents/skill-files.ts'
+import { openProposals } from '../../governance/proposals.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import type { Proposal } from '../../ledger/receipts.ts'
+import type { Fault } from '../../ledger/record.ts'
+import { POLICY, type Kind } from '../../ledger/subjects.ts'
+import type { Candidate } from '../../skills/candidate.ts'
+import { captureFolder } from '../../skills/folders/discover.ts'
+import { snapshotOf, storedSnapshot, type Snapshot } from '../../skills/folders/snapshot.ts'
+import { surveyEverywhere, type SurveyedSkill } from '../../skills/folders/survey.ts'
+import { decode } from '../../system/text.ts'
+import { KINDS, rulesOf } from '../kinds.ts'
 
 /** A change that was made by hand. A rename is two candidates: the deletion, and the new skill. */
 export interface Edit {

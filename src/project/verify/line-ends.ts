@@ -1,17 +1,17 @@
 // A digest reads CRLF as LF so that every checkout agrees, but a shell does not: after a backslash, a carriage return
 // turns the rest of a command into a command of its own.
-import type { Workspace } from '../governance/workspace.ts'
-import { withLineFeeds } from '../ledger/manifest.ts'
-import type { Fault } from '../ledger/record.ts'
-import { captureFolder } from '../skills/folders/discover.ts'
-import { liveVersion } from '../skills/names.ts'
-import { isScript } from '../skills/scripts.ts'
-import { storedManifest } from '../skills/folders/snapshot.ts'
-import type { Survey } from '../skills/folders/survey.ts'
-import { gitRecords, tryGit } from '../system/git.ts'
-import { sha256 } from '../system/hash.ts'
-import { isText } from '../system/text.ts'
-import { isNew, type Base } from './verify-base.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { withLineFeeds } from '../../ledger/manifest.ts'
+import type { Fault } from '../../ledger/record.ts'
+import { captureFolder } from '../../skills/folders/discover.ts'
+import { liveVersion } from '../../skills/names.ts'
+import { isScript } from '../../skills/scripts.ts'
+import { storedManifest } from '../../skills/folders/snapshot.ts'
+import type { Survey } from '../../skills/folders/survey.ts'
+import { gitRecords, tryGit } from '../../system/git.ts'
+import { sha256 } from '../../system/hash.ts'
+import { isText } from '../../system/text.ts'
+import { isNew, type Base } from './base.ts'
 
 const WANTS_CRLF = /\.(bat|cmd|ps1|psm1)$/i
 

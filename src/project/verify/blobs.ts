@@ -1,14 +1,14 @@
 // Every blob hashes to its name, and every blob that a receipt needs is there or was purged.
-import { blobsNamedBy, liveBlobs, purgedBlobs } from '../governance/blob-uses.ts'
-import type { Workspace } from '../governance/workspace.ts'
-import { entriesOf } from '../ledger/files.ts'
-import { blobsOf } from '../ledger/manifest.ts'
-import { blobPath, BLOBS, receiptPath } from '../ledger/paths.ts'
-import type { Proposal, Receipt } from '../ledger/receipts.ts'
-import { storeFault, type Fault } from '../ledger/record.ts'
-import { kindOf } from '../ledger/subjects.ts'
-import { storedManifest, storedSnapshot } from '../skills/folders/snapshot.ts'
-import { CraikError } from '../system/errors.ts'
+import { blobsNamedBy, liveBlobs, purgedBlobs } from '../../governance/blob-uses.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { entriesOf } from '../../ledger/files.ts'
+import { blobsOf } from '../../ledger/manifest.ts'
+import { blobPath, BLOBS, receiptPath } from '../../ledger/paths.ts'
+import type { Proposal, Receipt } from '../../ledger/receipts.ts'
+import { storeFault, type Fault } from '../../ledger/record.ts'
+import { kindOf } from '../../ledger/subjects.ts'
+import { storedManifest, storedSnapshot } from '../../skills/folders/snapshot.ts'
+import { CraikError } from '../../system/errors.ts'
 
 export function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {
   const { repo } = workspace

@@ -1,12 +1,12 @@
 // Checks that the work tree holds what the ledger approved, and nothing beside it.
 import { existsSync } from 'node:fs'
-import type { Workspace } from '../governance/workspace.ts'
-import { isLitter } from '../ledger/manifest.ts'
-import type { Fault } from '../ledger/record.ts'
-import { liveFault, type Survey } from '../skills/folders/survey.ts'
-import { gitRecords } from '../system/git.ts'
-import { journalPath } from '../system/repo.ts'
-import { firstFew } from '../system/text.ts'
+import type { Workspace } from '../../governance/workspace.ts'
+import { isLitter } from '../../ledger/manifest.ts'
+import type { Fault } from '../../ledger/record.ts'
+import { liveFault, type Survey } from '../../skills/folders/survey.ts'
+import { gitRecords } from '../../system/git.ts'
+import { journalPath } from '../../system/repo.ts'
+import { firstFew } from '../../system/text.ts'
 
 export function skillFaults({ skills, discovery }: Survey): Fault[] {
   // Litter is no part of a digest, so what git carries there would reach every checkout unsigned.

@@ -1,12 +1,12 @@
 // What git carries into every checkout, and a survey of this one would not show: names that another file system
 // reads as a governed path, and links or submodules that put other files in a governed place.
 import { posix } from 'node:path'
-import { isEntryFile } from '../agents/skill-files.ts'
-import { foldPath, isLitter } from '../ledger/manifest.ts'
-import type { Fault } from '../ledger/record.ts'
-import type { Discovery } from '../skills/folders/discover.ts'
-import { gitRecords } from '../system/git.ts'
-import type { Repo } from '../system/repo.ts'
+import { isEntryFile } from '../../agents/skill-files.ts'
+import { foldPath, isLitter } from '../../ledger/manifest.ts'
+import type { Fault } from '../../ledger/record.ts'
+import type { Discovery } from '../../skills/folders/discover.ts'
+import { gitRecords } from '../../system/git.ts'
+import type { Repo } from '../../system/repo.ts'
 
 interface Tracked {
   path: string

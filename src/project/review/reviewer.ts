@@ -1,9 +1,9 @@
-import type { Dossier } from '../governance/dossier.ts'
-import type { FileChange } from '../governance/rules.ts'
-import type { Verdict } from '../governance/signing.ts'
-import type { Fault } from '../ledger/record.ts'
-import type { SecretsFound } from '../ledger/secret-scan.ts'
-import type { Watcher } from '../skills/replaying/evaluate.ts'
+import type { Dossier } from '../../governance/dossier.ts'
+import type { FileChange } from '../../governance/rules.ts'
+import type { Verdict } from '../../governance/signing.ts'
+import type { Fault } from '../../ledger/record.ts'
+import type { SecretsFound } from '../../ledger/secret-scan.ts'
+import type { Watcher } from '../../skills/replaying/evaluate.ts'
 
 export type Choice = { status: 'approved' | 'skipped' } | { status: 'rejected'; reason: string }
 
