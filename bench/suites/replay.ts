@@ -1,9 +1,8 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { CRAIK, type Bench, type Program } from '../harness.ts'
+import { PROMPTFOO, promptfoo } from '../promptfoo.ts'
 
-const PROMPTFOO = 'promptfoo@0.121.20'
 const COMMAND = 'echo ok'
 const CONCURRENCY = 4
 /** Two versions that agree, run twice each. */
@@ -56,16 +55,13 @@ function craikRunning(bench: Bench, runs: number): Program {
 }
 
 function promptfooRunning(bench: Bench, runs: number): Program {
-  const entry = join(bench.peer('--ignore-scripts', PROMPTFOO), 'promptfoo', 'dist', 'src', 'entrypoint.js')
   const cwd = bench.repository()
   const assert = [{ type: 'contains', value: 'ok' }]
   const tests = Array.from({ length: runs }, (_, id) => ({ vars: { id }, assert }))
   const config = { prompts: ['Task {{id}}'], providers: [`exec: ${COMMAND}`], tests }
   writeFileSync(join(cwd, 'promptfooconfig.json'), JSON.stringify(config))
-  const offline = fileURLToPath(new URL('../offline.cjs', import.meta.url))
   const flags = ['--max-concurrency', String(CONCURRENCY), '--no-cache', '--no-table', '--no-progress-bar']
-  const env = { PROMPTFOO_DISABLE_TELEMETRY: '1', PROMPTFOO_DISABLE_UPDATE: '1', PROMPTFOO_DISABLE_SHARING: '1' }
-  const program = { argv: [process.execPath, '--require', offline, entry, 'eval', ...flags], cwd, env }
+  const program = { ...promptfoo(bench, 'eval', ...flags), cwd }
   if (!bench.run(program).includes(`${runs} passed`)) throw new Error(`promptfoo did not pass ${runs} runs.`)
   return program
 }
