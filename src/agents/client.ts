@@ -36,7 +36,7 @@ export interface Reply {
   hindrance?: string
 }
 
-export interface Refusal {
+interface Refusal {
   refusal: string
   /** The same request may succeed after a wait. */
   rateLimited: boolean

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join, resolve, sep } from 'node:path'
 import { unlessMissing } from '../system/errors.ts'
-import { findRepo, mainCheckout, type Repo } from '../system/repo.ts'
+import { mainCheckout, repoAround, type Repo } from '../system/repo.ts'
 import { TRANSCRIPT_FORMATS } from './transcripts.ts'
 
 /** Every transcript that may be this repository's. Only `ranIn` can tell. */
@@ -18,10 +18,7 @@ export function transcriptsAt(path: string): string[] {
 
 /** Whether a run's folder is in this repository or a worktree of it, and not in another one nested there. */
 export function ranIn(repo: Repo, cwd: string): boolean {
-  if (!isAbsolute(cwd)) return false
-  let folder = cwd
-  while (!existsSync(folder) && folder !== dirname(folder)) folder = dirname(folder)
-  const found = existsSync(folder) ? findRepo(folder) : undefined
+  const found = isAbsolute(cwd) ? repoAround(cwd) : undefined
   return found !== undefined && mainCheckout(found).root === mainCheckout(repo).root
 }
 

@@ -15,7 +15,7 @@ export interface HookPayload {
 }
 
 /** The paths that a tool call names, as the agent spelt them. */
-export interface ToolPaths {
+interface ToolPaths {
   reads?: unknown[]
   writes?: unknown[]
 }

@@ -1,6 +1,7 @@
 // Edits a JSON file in place. Every byte outside the edit stays, and a removal undoes an insertion exactly, which the
 // parser's own `modify` does not promise.
 import { findNodeAtLocation, parseTree, type JSONPath, type Node, type ParseError } from 'jsonc-parser/lib/esm/main.js'
+import { lineEndOf } from '../system/text.ts'
 
 export const BLANK_JSON = '{}\n'
 
@@ -25,7 +26,7 @@ export function insertAt(text: string, path: JSONPath, value: unknown): string {
   if (hasTwin(parent)) throw new Error(`it has "${above.join('.')}" twice`)
 
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '
-  const outer = (text.includes('\r\n') ? '\r\n' : '\n') + step.repeat(above.length)
+  const outer = lineEndOf(text) + step.repeat(above.length)
   const json = (key === -1 ? '' : `${JSON.stringify(key)}: `) + JSON.stringify(value, null, step)
   const entry = `\n${json}`.replaceAll('\n', outer + step)
   const last = parent.children?.at(-1)

@@ -3,14 +3,6 @@ import { eventsOf, type Transcript } from './transcripts.ts'
 
 const LONGEST_ENTRY = 600
 
-/** What the person typed, in order. Not redacted. */
-export function promptsOf(transcript: Transcript): { text: string; time: string }[] {
-  const prompts: { text: string; time: string }[] = []
-  for (const event of eventsOf(transcript))
-    if (event.kind === 'prompt') prompts.push({ text: event.text, time: event.time })
-  return prompts
-}
-
 /**
  * A run in at most `budget` characters, one line an event: prompts, replies, skills, commands and failures. The oldest
  * lines go first. Each passes `redact` whole before it is cut, since half a secret may not be recognised.

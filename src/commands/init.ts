@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { userInfo } from 'node:os'
-import chalk from 'chalk'
 import { personalKey } from '../governance/signing.ts'
 import { keyFileOf, type SigningKey } from '../identity/key-file.ts'
 import { generateKey, requirePerson } from '../identity/ssh-keygen.ts'
@@ -11,7 +10,7 @@ import { mark } from '../terminal/colours.ts'
 import { defineCommand, Flags } from '../terminal/command.ts'
 import { tell } from '../terminal/output.ts'
 import { sessionView } from '../terminal/views/session.ts'
-import { nextStep, pointer, safe } from '../terminal/text.ts'
+import { nextStep, pointer, safe, warning } from '../terminal/text.ts'
 
 export default defineCommand({
   summary: 'Set craik up in this repository: enrol you, adopt its skills, log you in',
@@ -50,9 +49,9 @@ async function keyFor(named: string | undefined): Promise<SigningKey> {
 
 function foundedView({ id, adopted, skipped, warnings, session }: Founded): string {
   return [
-    pointer(mark(true), { message: `Adopted ${plural(adopted.length, 'skill')} under ${safe(id)}.`, next: '' }),
+    pointer(mark(true), { message: `Adopted ${plural(adopted.length, 'skill')} under ${safe(id)}.` }),
     ...skipped.map((fault) => pointer(mark(false), fault)),
-    ...warnings.map((message) => pointer(chalk.yellow('!'), { message, next: '' })),
+    ...warnings.map(warning),
     session ? sessionView(session) : pointer(mark(false), { message: 'You are not logged in.', next: 'craik login' }),
     nextStep('commit .craik, edit a skill, then craik review'),
   ].join('\n')

@@ -1,7 +1,7 @@
 // What craik answers, as Markdown. Others' text is always code, so that it can mention, link or embed nothing.
 import type { Taught } from '../learnings/teach.ts'
 import { squeezed } from '../learnings/wording.ts'
-import { plural } from '../system/text.ts'
+import { fenceFor, plural } from '../system/text.ts'
 
 const HOW = 'Write `@craik learn: a short rule` or `@craik ignore: a finding`.'
 
@@ -30,7 +30,7 @@ function line({ id, description, feedbackType, pathPattern, outcome, status }: T
 }
 
 function code(text: string): string {
-  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1)
+  const fence = fenceFor(text, 1)
   const pad = fence.length > 1 ? ' ' : ''
   return fence + pad + squeezed(text) + pad + fence
 }

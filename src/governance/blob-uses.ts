@@ -5,10 +5,10 @@ import { Hash, type Proposal, type Receipt } from '../ledger/receipts.ts'
 import { GROUPS, kindOf, POLICY } from '../ledger/subjects.ts'
 import type { Workspace } from './workspace.ts'
 
-export const PurgeListSchema = v.object({ blobs: v.array(Hash) })
+const PurgeListSchema = v.object({ blobs: v.array(Hash) })
 
 /** The blobs that hold what a proposal would make its subject. */
-export function contentBlobs({ ledger }: Workspace, { subject, content }: Proposal): string[] {
+function contentBlobs({ ledger }: Workspace, { subject, content }: Proposal): string[] {
   if (!content) return []
   const manifest = kindOf(subject) === 'skills' ? ledger.json(content, ManifestSchema) : undefined
   return [content, ...(manifest ? blobsOf(manifest) : [])]

@@ -1,8 +1,8 @@
 import * as v from 'valibot'
 import type { Proposal, Replay, Review } from '../ledger/receipts.ts'
-import { byId } from '../ledger/record.ts'
+import { byId, LOST_TEXT } from '../ledger/record.ts'
 import { kindOf, labelOf, nameOf } from '../ledger/subjects.ts'
-import { versionOf } from '../trust/chain.ts'
+import { parentsOf, versionOf } from '../trust/chain.ts'
 import { staleness, type Blocker } from '../trust/gates.ts'
 import { citedBy, type Cited } from './evidence.ts'
 import { progressOf, rejectionsOf, stateOf, type Progress, type State } from './proposals.ts'
@@ -50,7 +50,7 @@ export async function dossierOf(workspace: Workspace, proposal: Proposal, rules:
 }
 
 export function planOrStandIn(workspace: Workspace, proposal: Proposal): Plan {
-  return workspace.planOf(proposal) ?? { title: '(purged or missing)' }
+  return workspace.planOf(proposal) ?? { title: LOST_TEXT }
 }
 
 export function replaySummary({ ledger }: Workspace, replay: Replay): string {
@@ -64,7 +64,7 @@ export function reasonOf({ ledger }: Workspace, review: Review): string {
 export function headingOf(workspace: Workspace, proposal: Proposal): string {
   const chain = workspace.chain(proposal.subject)
   const name = kindOf(proposal.subject) === 'skills' ? nameOf(proposal.subject) : labelOf(proposal.subject)
-  const parents = proposal.parents.flatMap((id) => byId(chain.versions, id) ?? [])
+  const parents = parentsOf(chain, proposal)
   const number = versionOf(chain, proposal)?.number ?? Math.max(0, ...parents.map((parent) => parent.number)) + 1
   const from = parents.filter(({ proposal: { digest } }) => digest !== null).map((parent) => `${name}@${parent.number}`)
   const target = byId(chain.versions, proposal.target)

@@ -1,12 +1,13 @@
 import * as v from 'valibot'
 import type { Evidence, Proposal } from '../ledger/receipts.ts'
-import { byId } from '../ledger/record.ts'
+import { byId, LOST_TEXT } from '../ledger/record.ts'
 import { kindOf, nameOf } from '../ledger/subjects.ts'
 import { CraikError } from '../system/errors.ts'
 import { matchesId, onlyMatch } from '../system/ids.ts'
 import { LIMITS, requireShort } from '../system/limits.ts'
+import { dayOf } from '../system/time.ts'
 import { readTelemetry } from '../telemetry/log.ts'
-import type { TelemetryRecord } from '../telemetry/record.ts'
+import { describeFailures, type TelemetryRecord } from '../telemetry/record.ts'
 import type { Workspace } from './workspace.ts'
 
 const TextSchema = v.object({ summary: v.string(), task: v.optional(v.string()) })
@@ -66,12 +67,10 @@ async function stageItem(
   return [await stage('note', { summary: onlyMatch(receipts, item, 'telemetry record or receipt', next).id })]
 }
 
-function summaryOf({ skill, version, outcome, task, time, signals }: TelemetryRecord): string {
-  const failed = signals
-    .filter(({ status }) => status === 'failed')
-    .map(({ name, detail }) => (detail ? `${name}: ${detail}` : name))
-  const use = `${skill}@${version ?? 'unapproved'} ${outcome}${task ? ` in ${task}` : ''} on ${time.slice(0, 10)}`
-  return [use, ...failed].join('; ')
+function summaryOf(record: TelemetryRecord): string {
+  const { skill, version, outcome, task, time } = record
+  const use = `${skill}@${version ?? 'unapproved'} ${outcome}${task ? ` in ${task}` : ''} on ${dayOf(time)}`
+  return [use, ...describeFailures(record)].join('; ')
 }
 
 /** What a proposal cites, as far as the store holds it. */
@@ -83,6 +82,6 @@ export function citedBy({ ledger }: Workspace, proposal: Proposal): Cited[] {
       id,
       kind,
       telemetry,
-      ...(ledger.json(text, TextSchema) ?? { summary: '(purged or missing)' }),
+      ...(ledger.json(text, TextSchema) ?? { summary: LOST_TEXT }),
     }))
 }

@@ -1,4 +1,5 @@
 import type { Proposal } from '../ledger/receipts.ts'
+import { integrityError } from '../ledger/record.ts'
 import { labelOf, nameOf, POLICY, skillSubject } from '../ledger/subjects.ts'
 import { CraikError } from '../system/errors.ts'
 import { matchesId, onlyMatch } from '../system/ids.ts'
@@ -40,7 +41,7 @@ export function findProposal(workspace: Workspace, typed: string): Proposal {
     .filter((each): each is Proposal => each.action === 'proposal' && matchesId(each.id, wanted))
   if (found.length === 0) {
     const fault = ledger.faultAt(wanted)
-    if (fault) throw new CraikError('integrity', fault.message, fault.next)
+    if (fault) throw integrityError(fault)
   }
   return onlyMatch(found, typed, 'proposal', LIST)
 }
@@ -62,7 +63,7 @@ function proposalOf(workspace: Workspace, subject: string, typed: string): Propo
   const open = openProposals(workspace, subject)
   if (open.length > 0) return onlyMatch(open, typed, 'open proposal', LIST)
   const { proposals, faults } = workspace.ledger.record(subject)
-  if (faults[0]) throw new CraikError('integrity', faults[0].message, faults[0].next)
+  if (faults[0]) throw integrityError(faults[0])
   const latest = proposals.findLast(({ change }) => change !== 'adopt' && change !== 'rollback')
   if (latest) return latest
   throw new CraikError(

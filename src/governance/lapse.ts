@@ -1,7 +1,7 @@
 import type { Proposal } from '../ledger/receipts.ts'
 import { byId, type SubjectRecord } from '../ledger/record.ts'
+import { DAY_MS } from '../system/time.ts'
 
-export const DAY_MS = 86_400_000
 const LAPSE_DAYS = 30
 
 /** When a proposal that nobody has signed stops asking for attention. Only learnings lapse, since they come unasked. */

@@ -4,7 +4,7 @@ import type { Proposal } from '../ledger/receipts.ts'
 import { RESTORE_STORE, type Fault } from '../ledger/record.ts'
 import { POLICY } from '../ledger/subjects.ts'
 import { writeDurably } from '../system/durable.ts'
-import { CraikError } from '../system/errors.ts'
+import { CraikError, unlessRefused } from '../system/errors.ts'
 import { canonical, hashOf } from '../system/hash.ts'
 import { plural } from '../system/text.ts'
 import { isCurrent } from '../trust/chain.ts'
@@ -94,25 +94,16 @@ export const policyRules: Rules = {
   async takeEffect(workspace) {
     const { repo, policies } = workspace
     const { id: _, ...settings } = workspace.policy
-    const written = unlessInvalid(() => hashOf(readPolicyFile(repo)))
+    const written = unlessRefused(() => hashOf(readPolicyFile(repo)))
     if (written === hashOf(settings) || !policies.versions.some(({ proposal }) => proposal.digest === written)) return
     await writeDurably(repo, join(repo.root, POLICY_FILE), policyFileText(settings))
   },
 
   async stageEdits(workspace) {
-    const settings = unlessInvalid(() => readPolicyFile(workspace.repo))
+    // `verify` and `status` report a file that cannot be read.
+    const settings = unlessRefused(() => readPolicyFile(workspace.repo))
     if (!settings || isInForce(workspace, settings)) return []
     if (openProposals(workspace, POLICY).some(({ digest }) => digest === hashOf(settings))) return []
     return [await stagePolicy(workspace, settings, 'policy', 'Change the policy')]
   },
-}
-
-/** `verify` and `status` report a file that cannot be read. */
-function unlessInvalid<T>(read: () => T): T | undefined {
-  try {
-    return read()
-  } catch (error) {
-    if (error instanceof CraikError) return undefined
-    throw error
-  }
 }

@@ -1,10 +1,10 @@
 // .craik/policy.yml is for people to edit. What is signed is its meaning, so comments and layout are free.
-import { join } from 'node:path'
 import * as v from 'valibot'
 import { parseDocument, stringify } from 'yaml'
 import { POLICY_FILE } from '../ledger/paths.ts'
-import { CraikError, messageOf, unlessMissing } from '../system/errors.ts'
-import { LIMITS, readWithin } from '../system/limits.ts'
+import { isReservedName } from '../system/actors.ts'
+import { CraikError, messageOf } from '../system/errors.ts'
+import { LIMITS, readIfThere } from '../system/limits.ts'
 import type { Repo } from '../system/repo.ts'
 import { decode } from '../system/text.ts'
 import { SettingsSchema, type Settings } from '../trust/policy.ts'
@@ -20,7 +20,7 @@ const BUILT_IN_RUNNER = /^\s*(static|claude|codex)\s*$/i
 
 /** The file's fields, spelt as craik spells them, or `undefined` if there is no file. */
 export function readPolicyFields(repo: Repo): Record<string, unknown> | undefined {
-  const bytes = unlessMissing(() => readWithin(join(repo.root, POLICY_FILE), LIMITS.policyBytes, POLICY_FILE))
+  const bytes = readIfThere(repo.root, POLICY_FILE, LIMITS.policyBytes)
   if (!bytes) return undefined
   try {
     // The parser takes a second to reach the bottom of a file of brackets.
@@ -85,7 +85,7 @@ function senseFault({ approvers, quorum: quorums, redact }: Settings): string | 
   if (unreachable) return `quorum.${unreachable[0]} is ${unreachable[1]}, but there are only ${count} approvers`
   const keys = Object.values(approvers).flat()
   if (new Set(keys).size < keys.length) return 'one key is listed under two names, so one person could count twice'
-  const reserved = Object.keys(approvers).find((name) => /^(agent:|guest$)/i.test(name))
+  const reserved = Object.keys(approvers).find((name) => isReservedName(name))
   if (reserved) return `"${reserved}" is not a name for a person`
   for (const pattern of redact) {
     try {

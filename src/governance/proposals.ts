@@ -4,6 +4,7 @@ import { POLICY } from '../ledger/subjects.ts'
 import { requireShort } from '../system/limits.ts'
 import { attribute, decisionFor, people, reviewsOf, standingRejections, type Signed } from '../trust/approvals.ts'
 import { headIds, isCurrent, versionOf } from '../trust/chain.ts'
+import { UNKNOWN_POLICY } from '../trust/history.ts'
 import { rejectionPolicy, shortfall, tallyPolicy } from '../trust/policies.ts'
 import { verifyReview } from '../trust/sources.ts'
 import { quorumFault, standingOf } from '../trust/standing.ts'
@@ -65,7 +66,7 @@ export function refusalOf({ policies, sources }: Workspace, review: Review): str
     return verification.ok ? undefined : verification.reason
   }
   const settings = policies.byId.get(review.policy ?? '')
-  const signed = settings ? attribute(review, settings, sources) : { refusal: 'its policy is not in the chain' }
+  const signed = settings ? attribute(review, settings, sources) : { refusal: UNKNOWN_POLICY }
   return 'refusal' in signed ? signed.refusal : undefined
 }
 

@@ -5,8 +5,8 @@ import { cachedByStamp, stampOf } from '../system/stamps.ts'
 import type { Workspace } from './workspace.ts'
 
 /**
- * One summary for each subject of a group or of the ledger, cached until its folder or the policy changes. For lists only: a gate
- * recomputes. Change `name` when the summary's shape changes.
+ * One summary for each subject of a group or of the ledger, cached until its folder or the policy changes.
+ * For lists only: a gate recomputes. Change `name` when the summary's shape changes.
  */
 export function summaries<T>(
   workspace: Workspace,
@@ -24,6 +24,6 @@ export function summaries<T>(
     stamps,
     compute: summarise,
     // A fault can be mended by putting back a file elsewhere, which no stamp would show.
-    lasts: (subject) => ledger.record(subject).faults.length + workspace.chain(subject).faults.length === 0,
+    lasts: (subject) => workspace.faultsOf(subject).length === 0,
   })
 }

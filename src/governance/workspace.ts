@@ -5,7 +5,7 @@ import { readProfile } from '../identity/profile.ts'
 import { Ledger } from '../ledger/ledger.ts'
 import { LEDGER } from '../ledger/paths.ts'
 import { FORMAT, type Envelope, type Proposal } from '../ledger/receipts.ts'
-import type { SubjectRecord } from '../ledger/record.ts'
+import { integrityError, type Fault, type SubjectRecord } from '../ledger/record.ts'
 import { POLICY } from '../ledger/subjects.ts'
 import type { Redactor } from '../redaction/redactor.ts'
 import { callingAgent } from '../system/caller.ts'
@@ -69,7 +69,7 @@ export class Workspace {
   /** The newest policies: one, or in a fork several. */
   get newestPolicies(): Policy[] {
     const { faults, heads, byId } = this.policies
-    if (faults[0]) throw new CraikError('integrity', faults[0].message, faults[0].next)
+    if (faults[0]) throw integrityError(faults[0])
     return heads.flatMap(({ id }) => byId.get(id) ?? [])
   }
 
@@ -77,7 +77,7 @@ export class Workspace {
   get policy(): Policy {
     const [policy] = this.newestPolicies
     const [fork] = forkFault(POLICY, this.policies, 'craik policy apply')
-    if (fork) throw new CraikError('integrity', fork.message, fork.next)
+    if (fork) throw integrityError(fork)
     return policy!
   }
 
@@ -91,6 +91,11 @@ export class Workspace {
     const chain = readHistory(record, policies, this.sources)
     this.#chains.set(record, { policies, chain })
     return chain
+  }
+
+  /** What is wrong with a subject's files, and then with its decisions. */
+  faultsOf(subject: string): Fault[] {
+    return [...this.ledger.record(subject).faults, ...this.chain(subject).faults]
   }
 
   caseOf(proposal: Proposal): Case {

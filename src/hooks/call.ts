@@ -6,7 +6,7 @@ import { codexHooks } from '../agents/codex/hooks.ts'
 import type { HookFormat, HookPayload } from '../agents/hook-format.ts'
 import { stepsOf } from '../agents/shell.ts'
 import { LEDGER } from '../ledger/paths.ts'
-import { findRepo, type Repo } from '../system/repo.ts'
+import { repoAround, type Repo } from '../system/repo.ts'
 
 export const HOOK_FORMATS: Record<string, HookFormat> = { claude: claudeHooks, codex: codexHooks }
 const READING_PROGRAMS = ['cat', 'sed', 'head', 'tail', 'nl', 'bat', 'less', 'type', 'get-content']
@@ -48,9 +48,7 @@ export function callFrom(agent: string, payload: HookPayload): HookCall | undefi
 
 /** The repository that holds this path, which need not exist, if craik is set up in it. */
 export function governedRepo(path: string): Repo | undefined {
-  let existing = path
-  while (!existsSync(existing) && existing !== dirname(existing)) existing = dirname(existing)
-  const repo = findRepo(existing)
+  const repo = repoAround(path)
   return repo && existsSync(join(repo.root, LEDGER)) ? repo : undefined
 }
 

@@ -2,11 +2,12 @@
 import { json } from 'node:stream/consumers'
 import { noteFailure } from '../agents/heartbeat.ts'
 import { openWorkspace } from '../governance/workspace.ts'
+import { agentActor } from '../system/actors.ts'
 
 async function main(): Promise<void> {
   const { agent, prompt, session } = (await json(process.stdin)) as Record<'agent' | 'prompt' | 'session', string>
   const workspace = openWorkspace()
-  workspace.actor = `agent:${agent}`
+  workspace.actor = agentActor(agent)
   const { overhear } = await import('../learnings/noticing/overhear.ts')
   await overhear(workspace, prompt, session).catch(async (error: unknown) => {
     const { redactedFailure } = await import('../governance/failure.ts')

@@ -1,5 +1,6 @@
 import { noteFailure } from '../agents/heartbeat.ts'
 import { Workspace } from '../governance/workspace.ts'
+import { agentActor } from '../system/actors.ts'
 import type { HookCall } from './call.ts'
 import type { Handler, Reaction } from './handlers.ts'
 
@@ -9,7 +10,7 @@ const PATIENCE_MS = 4000
 /** Runs the handlers and prints their answer. One that fails or hangs does not cost the others theirs. */
 export async function react(call: HookCall, handlers: Handler[]): Promise<void> {
   const workspace = new Workspace(call.repo)
-  workspace.actor = `agent:${call.agent}`
+  workspace.actor = agentActor(call.agent)
   const reactions: Reaction[] = []
   const timer = setTimeout(() => {
     process.stdout.write(answerTo(call, reactions), () => process.exit(0))

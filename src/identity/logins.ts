@@ -1,4 +1,4 @@
-import * as v from 'valibot'
+import { jsonAs } from '../system/json.ts'
 import { LoginsSchema, type Logins } from '../trust/session.ts'
 import { keychain } from './keychain.ts'
 import { readProfile, writeProfile, type Profile } from './profile.ts'
@@ -8,7 +8,7 @@ export type SessionStore = 'keychain' | 'file'
 export async function readLogins(): Promise<{ logins: Logins; store: SessionStore }> {
   const profile = readProfile()
   if (!profile.inKeychain) return { logins: profile.logins ?? {}, store: 'file' }
-  const logins = v.parse(v.fallback(v.pipe(v.string(), v.parseJson(), LoginsSchema), {}), await keychain('get'))
+  const logins = jsonAs(LoginsSchema, await keychain('get')) ?? {}
   return { logins, store: 'keychain' }
 }
 

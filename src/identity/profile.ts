@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import envPaths from 'env-paths'
 import * as v from 'valibot'
 import { unlessMissing } from '../system/errors.ts'
+import { jsonAs } from '../system/json.ts'
 import { LoginsSchema } from '../trust/session.ts'
 import { Name } from '../ledger/receipts.ts'
 
@@ -21,14 +22,14 @@ const folders = envPaths('craik', { suffix: '' })
 
 /** The user's state folder. env-paths calls it `log` on Linux, where it follows XDG_STATE_HOME. */
 export const STATE_FOLDER = process.platform === 'linux' ? folders.log : folders.data
-export const PROFILE_FILE = join(STATE_FOLDER, 'session.json')
+const PROFILE_FILE = join(STATE_FOLDER, 'session.json')
 /** Not in ~/.ssh, from where desktops load keys into ssh-agent unasked. */
 export const DEFAULT_KEY_FILE = join(folders.config, 'approval_key')
 
 /** A damaged profile is an empty one: logging in again mends it. */
 export function readProfile(): Profile {
   const text = unlessMissing(() => readFileSync(PROFILE_FILE, 'utf8'))
-  return v.parse(v.fallback(v.pipe(v.string(), v.parseJson(), ProfileSchema), {}), text)
+  return jsonAs(ProfileSchema, text) ?? {}
 }
 
 export async function writeProfile(profile: Profile): Promise<void> {

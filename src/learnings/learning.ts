@@ -3,6 +3,7 @@ import { lapseTime } from '../governance/lapse.ts'
 import { approvalsOf, openProposals, stateOf } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
+import { LOST_TEXT } from '../ledger/record.ts'
 import { labelOf } from '../ledger/subjects.ts'
 import { timeOf } from '../trust/chain.ts'
 import { hasExpired, LessonSchema, type Lesson } from './lesson.ts'
@@ -10,7 +11,7 @@ import { hasExpired, LessonSchema, type Lesson } from './lesson.ts'
 export const STATUSES = ['active', 'pending', 'expired', 'forked', 'damaged', 'rejected', 'deleted', 'lapsed'] as const
 export type Status = (typeof STATUSES)[number]
 
-export interface PendingChange {
+interface PendingChange {
   proposal: string
   change: 'add' | 'edit' | 'delete'
   /** What it would say. Null for a deletion. */
@@ -33,7 +34,7 @@ export interface Learning extends Lesson {
 
 export const UNREADABLE: Lesson = {
   kind: 'rule',
-  description: '(purged or missing)',
+  description: LOST_TEXT,
   feedbackType: 'correct',
   category: 'general',
   source: 'cli',
@@ -60,7 +61,7 @@ export function signedLessons(workspace: Workspace): SignedLesson[] {
 }
 
 function isSound(workspace: Workspace, subject: string): boolean {
-  return workspace.ledger.record(subject).faults.length + workspace.chain(subject).faults.length === 0
+  return workspace.faultsOf(subject).length === 0
 }
 
 /** Null for a folder that holds no proposal, as a save that was cut short can leave. */

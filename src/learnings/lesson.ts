@@ -2,6 +2,7 @@
 import * as v from 'valibot'
 import { hiddenCharacters } from '../system/hidden.ts'
 import { LIMITS } from '../system/limits.ts'
+import { today } from '../system/time.ts'
 
 export const FEEDBACK_TYPES = ['correct', 'incorrect', 'ignore'] as const
 export const LESSON_KINDS = ['rule', 'expert', 'preference', 'memory'] as const
@@ -67,7 +68,7 @@ export function isSuppression({ feedbackType }: Pick<Lesson, 'feedbackType'>): b
 }
 
 export function hasExpired({ expires }: Pick<Lesson, 'expires'>): boolean {
-  return expires !== undefined && expires < new Date().toISOString().slice(0, 10)
+  return expires !== undefined && expires < today()
 }
 
 export function subjectOf(id: string): string {

@@ -2,6 +2,7 @@
 import { groupBy } from '../system/group.ts'
 import { LIMITS } from '../system/limits.ts'
 import { compareText } from '../system/text.ts'
+import { isoDay, isoTime, minuteOf } from '../system/time.ts'
 import { inert } from './serving/block.ts'
 import type { Learning } from './learning.ts'
 import { characters, TOPICS, type Topic } from './lesson.ts'
@@ -20,7 +21,7 @@ const TOPIC_WORDS: [Topic, RegExp][] = [
   ['recommendation', /recommend|next (?:run|time)/i],
 ]
 const HEADING = /^(?:(#{1,6})\s+(.*)|\*\*([^*]+)\*\*:?)$/
-const DATE = /(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[ T](\d\d?):(\d\d))?/
+const DATE = /(\d{4}[-/.]\d\d?[-/.]\d\d?)(?:[ T](\d\d?):(\d\d))?/
 const BULLET = /^ ?(?:[-*+•]|\d+[.)])\s+/
 const NOTHING = /^(?:none|nothing|n\/a|[-*_ ]+)\.?$/i
 
@@ -54,11 +55,8 @@ export function memoryItemsIn(markdown: string, otherwise?: Topic): MemoryItem[]
 }
 
 function minuteIn(title: string): string | undefined {
-  const [year, month, day, hour, minute] =
-    DATE.exec(title)
-      ?.slice(1)
-      .map((part = '0') => part.padStart(2, '0')) ?? []
-  return year && new Date(`${year}-${month}-${day}T${hour}:${minute}Z`).toJSON()?.slice(0, 16)
+  const [, day = '', hour = '0', minute = '00'] = DATE.exec(title) ?? []
+  return isoTime(`${isoDay(day)}T${hour.padStart(2, '0')}:${minute}Z`)?.slice(0, 16)
 }
 
 /** A long paragraph becomes several items of whole sentences. */
@@ -79,7 +77,7 @@ export function memoryMarkdown(learnings: Learning[]): string {
   )
   return [...groupBy(dated, ({ section }) => section?.date ?? '')]
     .flatMap(([date, items]) => [
-      `## Session — ${date.replace('T', ' ')}`,
+      `## Session — ${minuteOf(date)}`,
       ...TOPICS.flatMap((topic) => {
         const lines = items
           .filter(({ section }) => section?.topic === topic)

@@ -8,6 +8,7 @@ import type { Workspace } from '../governance/workspace.ts'
 import { askRunner } from '../replay/ask.ts'
 import { CraikError, orWhyNot } from '../system/errors.ts'
 import { sha256 } from '../system/hash.ts'
+import { jsonAs } from '../system/json.ts'
 import { readInputFile } from './files/input-file.ts'
 import type { Lesson } from './lesson.ts'
 import { memoryItemsIn, TOPIC_TITLES, type MemoryItem } from './memory-text.ts'
@@ -92,12 +93,12 @@ async function redactedRun(workspace: Workspace, path: string): Promise<string> 
   const redactor = await workspace.redactor()
   const transcript = existsSync(path) && statSync(path).isFile() ? openTranscript(path) : undefined
   if (transcript) return digestOfRun(transcript, RUN_CHARACTERS, redactor.text)
-  const plan = v.safeParse(v.pipe(v.string(), v.parseJson(), PlanSchema), readInputFile(path))
-  if (!plan.success) {
+  const plan = jsonAs(PlanSchema, readInputFile(path))
+  if (!plan) {
     const message = `${path} is neither a Claude Code or Codex transcript, nor JSON with a list of "tasks".`
     throw new CraikError('bad-input', message, 'for a summary in Markdown: craik memory distill --from FILE')
   }
-  const { tasks, ...rest } = redactor.deep(plan.output)
+  const { tasks, ...rest } = redactor.deep(plan)
   // Each task gets an equal share, so a long plan loses detail and no task.
   const share = Math.floor(RUN_CHARACTERS / (tasks.length + 1))
   const clipped = (_: string, value: unknown): unknown =>

@@ -1,9 +1,9 @@
 // What deserves a second look. A nudge changes nothing.
 import type { Finding } from '../governance/finding.ts'
-import { DAY_MS } from '../governance/lapse.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { groupBy } from '../system/group.ts'
 import { firstFew } from '../system/text.ts'
+import { DAY_MS, dayOf } from '../system/time.ts'
 import { listLearnings } from './catalogue.ts'
 import { deadPatterns } from './dead-patterns.ts'
 import type { Learning } from './learning.ts'
@@ -68,7 +68,7 @@ function nudgesAbout(learning: Learning, dead: Set<string>): Nudge[] {
     void nudges.push({ kind: about, id, message: `${message}: ${learning.description}`, next })
   const [edit, confirm] = [`craik learnings edit ${id}`, `craik learnings feedback ${id} ${learning.feedbackType}`]
   if (pending?.lapsesAt && isSoon(pending.lapsesAt))
-    add('expiring', `Lapses on ${pending.lapsesAt.slice(0, 10)} unless reviewed`, 'craik review')
+    add('expiring', `Lapses on ${dayOf(pending.lapsesAt)} unless reviewed`, 'craik review')
   if (pending?.change === 'delete') return nudges
   if (expires && isSoon(expires)) add('expiring', `Its last day is ${expires}`, `${edit} --expires DATE`)
   if (pathPattern && dead.has(pathPattern)) add('dead-path', `No file matches ${pathPattern}`, `${edit} --path GLOB`)
@@ -76,7 +76,7 @@ function nudgesAbout(learning: Learning, dead: Set<string>): Nudge[] {
     add('low-confidence', `Confidence ${confidence}`, confirm)
   if (status !== 'active') return nudges
   if (kind !== 'expert' && Date.parse(updatedAt) < Date.now() - STALE_DAYS * DAY_MS)
-    add('stale', `Last confirmed on ${updatedAt.slice(0, 10)}`, confirm)
+    add('stale', `Last confirmed on ${dayOf(updatedAt)}`, confirm)
   if (evidenceCount === 0) add('no-evidence', 'Cites nothing', `${edit} --evidence URL_OR_NOTE`)
   return nudges
 }

@@ -6,14 +6,15 @@ import { byId } from '../ledger/record.ts'
 import { labelOf } from '../ledger/subjects.ts'
 import { orWhyNot } from '../system/errors.ts'
 import { compareText, plural } from '../system/text.ts'
+import { dayOf } from '../system/time.ts'
 import { hasAgentsBlock, writeAgentsBlock } from './files/agents-md.ts'
-import { statementOf } from './serving/block.ts'
 import { allLearnings, listLearnings } from './catalogue.ts'
 import { stageRulesFile, updateExperts } from './files/experts.ts'
 import { lessonOf, signedLessons, type Learning } from './learning.ts'
 import { isSuppression, subjectOf, type Lesson } from './lesson.ts'
 import { Neighbours } from './likeness.ts'
 import { stageLesson } from './propose.ts'
+import { labelledStatement } from './serving/block.ts'
 import { evidenceOf } from './show.ts'
 import { markChanged } from './serving/stamp.ts'
 
@@ -75,9 +76,9 @@ function sheetOf(lesson: Lesson): Buffer {
     isSuppression(lesson) ? feedbackType : kind,
     category,
     `from ${source}`,
-    section?.date.slice(0, 10),
+    section && dayOf(section.date),
   ].filter(Boolean)
-  return Buffer.from(`${isSuppression(lesson) ? 'Do not flag: ' : ''}${statementOf(lesson)}\n${facts.join(', ')}\n`)
+  return Buffer.from(`${labelledStatement(lesson)}\n${facts.join(', ')}\n`)
 }
 
 function neighboursIn(workspace: Workspace): Promise<Neighbours<Learning>> {

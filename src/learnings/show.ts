@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import { reasonOf } from '../governance/dossier.ts'
 import { approvalsOf, rejectionsOf, stateOf, type State } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
+import { LOST_TEXT } from '../ledger/record.ts'
 import { findLearning } from './catalogue.ts'
 import { lessonOf, type Learning } from './learning.ts'
 import { subjectOf, type Lesson } from './lesson.ts'
@@ -59,6 +60,6 @@ export function evidenceOf({ ledger }: Workspace, subject: string): LearningEvid
     id,
     actor,
     time,
-    summary: ledger.json(text, SummarySchema)?.summary ?? '(purged or missing)',
+    summary: ledger.json(text, SummarySchema)?.summary ?? LOST_TEXT,
   }))
 }

@@ -7,6 +7,7 @@ import { CraikError } from '../system/errors.ts'
 import { hiddenCharacters, revealHidden } from '../system/hidden.ts'
 import { LIMITS } from '../system/limits.ts'
 import { pathWithin } from '../system/repo.ts'
+import { isoDay } from '../system/time.ts'
 import { categoryOf } from './category.ts'
 import { characters, hasFewWildcards, LessonSchema, type Lesson } from './lesson.ts'
 
@@ -20,9 +21,7 @@ export async function lessonFrom(workspace: Workspace, given: Wording, place?: s
   try {
     return checked(workspace, redactor, given)
   } catch (error) {
-    throw place && error instanceof CraikError
-      ? new CraikError(error.code, `${place}: ${error.message}`, error.next)
-      : error
+    throw place && error instanceof CraikError ? error.about(place) : error
   }
 }
 
@@ -85,8 +84,7 @@ function pathPatternFrom({ repo }: Workspace, given = ''): string | undefined {
 }
 
 function dayFrom(text: string): string {
-  const [, year, month = '', date = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:$|[T ])/i.exec(text.trim()) ?? []
-  const day = `${year}-${month.padStart(2, '0')}-${date.padStart(2, '0')}`
-  if (new Date(day).toJSON()?.startsWith(day)) return day
+  const day = isoDay(text)
+  if (day) return day
   throw new CraikError('bad-input', `"${text}" is not a date with its year first.`, 'write it as 2031-01-31')
 }

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
 import * as v from 'valibot'
 import type { Redactor } from '../redaction/redactor.ts'
-import { CraikError, unlessMissing } from '../system/errors.ts'
+import { CraikError } from '../system/errors.ts'
 import { canonical, sha256 } from '../system/hash.ts'
 import { hashOfId } from '../system/ids.ts'
-import { LIMITS, readWithin } from '../system/limits.ts'
+import { jsonAs } from '../system/json.ts'
+import { LIMITS, readIfThere } from '../system/limits.ts'
 import type { Repo } from '../system/repo.ts'
 import { entriesOf, isFault, namesIn, readDocument } from './files.ts'
 import { blobPath, LEDGER } from './paths.ts'
@@ -91,9 +92,7 @@ export class Ledger {
   blob(hash: string): Buffer | undefined {
     const staged = this.#blobs.get(hash)
     if (staged) return staged
-    const bytes = unlessMissing(() =>
-      readWithin(`${this.repo.root}/${blobPath(hash)}`, LIMITS.skillFileBytes, blobPath(hash)),
-    )
+    const bytes = readIfThere(this.repo.root, blobPath(hash), LIMITS.skillFileBytes)
     return bytes && sha256(bytes) === hash ? bytes : undefined
   }
 
@@ -106,8 +105,7 @@ export class Ledger {
   /** A JSON blob of the given shape, or `undefined`: anyone can write a blob, and a purge can remove one. */
   json<S extends v.GenericSchema>(hash: string | null | undefined, schema: S): v.InferOutput<S> | undefined {
     const bytes = hash ? this.blob(hash) : undefined
-    const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), bytes?.toString())
-    return parsed.success ? parsed.output : undefined
+    return jsonAs(schema, bytes?.toString())
   }
 
   stage<T extends NewReceipt | NewDecision>(document: T): Stored<T> {

@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import * as v from 'valibot'
 import { hashOf } from '../system/hash.ts'
 import { LIMITS } from '../system/limits.ts'
+import { prefixesOf } from '../system/paths.ts'
 import { isText } from '../system/text.ts'
 import { Hash } from './receipts.ts'
 
@@ -66,12 +67,11 @@ export function manifestFault({ folder, files }: Manifest): string | undefined {
   for (const entry of files) {
     if (!isSafePath(entry.path)) return `the path "${entry.path}" leaves the skill or is not a plain path`
     if (isLitter(entry.path)) return `the path "${entry.path}" is litter`
-    const names = entry.path.split('/')
-    if (names.length > LIMITS.pathDepth) return `"${entry.path}" is nested deeper than the limit of ${LIMITS.pathDepth}`
-    for (let depth = 1; depth <= names.length; depth++) {
+    if (entry.path.split('/').length > LIMITS.pathDepth)
+      return `"${entry.path}" is nested deeper than the limit of ${LIMITS.pathDepth}`
+    for (const path of prefixesOf(entry.path)) {
       // Folders end in a slash, so a file that is also a folder collides like two spellings of one name.
-      const path = names.slice(0, depth).join('/')
-      const spelling = depth < names.length ? `${path}/` : path
+      const spelling = path === entry.path ? path : `${path}/`
       const folded = foldPath(path)
       const other = seen.get(folded)
       if (other !== undefined && (other !== spelling || spelling === entry.path)) {

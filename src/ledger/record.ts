@@ -1,3 +1,4 @@
+import { CraikError } from '../system/errors.ts'
 import { compareText } from '../system/text.ts'
 import {
   isDecision,
@@ -19,6 +20,9 @@ export interface Fault {
 }
 
 export const RESTORE_STORE = 'git log --stat -- .craik   (then git restore what was changed)'
+
+/** Stands in for a receipt's text when its blob cannot be read. */
+export const LOST_TEXT = '(purged or missing)'
 
 export function storeFault(code: string, path: string, message: string): Fault {
   return { code, path, message, next: RESTORE_STORE }
@@ -56,4 +60,8 @@ export function recordOf(subject: string, documents: (Receipt | Decision)[], fau
 
 export function byId<T extends { id: string }>(items: readonly T[], id: string | null | undefined): T | undefined {
   return items.find((item) => item.id === id)
+}
+
+export function integrityError({ message, next }: Fault): CraikError {
+  return new CraikError('integrity', message, next)
 }

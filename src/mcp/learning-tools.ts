@@ -4,16 +4,15 @@ import { buildContext } from '../learnings/serving/context.ts'
 import type { Learning } from '../learnings/learning.ts'
 import { teach, type Taught } from '../learnings/teach.ts'
 import { CraikError } from '../system/errors.ts'
-import { defineTool } from './tool.ts'
+import { defineTool, TELL_THE_USER, text } from './tool.ts'
 
 const VERDICTS = { right: 'correct', wrong: 'incorrect', never: 'ignore' } as const
-const text = (description: string): v.GenericSchema<string> => v.pipe(v.string(), v.description(description))
 const pathPattern = v.optional(text("A glob from the repository's root, if it applies only to some files"))
 
 function standing(learning: Learning | Taught): object {
   if ('outcome' in learning && learning.outcome === 'refused') throw rejected(learning)
   const { id, status, pending, evidenceCount } = learning
-  const next = pending ? 'Tell the user that it waits in `craik review`.' : null
+  const next = pending ? TELL_THE_USER : null
   return { id, status, pending: pending?.change ?? null, evidenceCount, next }
 }
 

@@ -6,6 +6,7 @@ import * as v from 'valibot'
 import manifest from '../../package.json' with { type: 'json' }
 import { redactedFailure } from '../governance/failure.ts'
 import { openWorkspace } from '../governance/workspace.ts'
+import { agentActor } from '../system/actors.ts'
 import { CraikError } from '../system/errors.ts'
 import { EFFECTS, type Tool } from './tool.ts'
 import { TOOLS } from './tools.ts'
@@ -47,7 +48,7 @@ async function callTool(tool: Tool | undefined, given: unknown, client = ''): Pr
     if (!input.success) throw badArguments(input.issues)
     const workspace = openWorkspace()
     // The client names itself and ends up in receipts: keep its first word only.
-    workspace.actor = `agent:${/[a-z]{1,20}/.exec(client.toLowerCase())?.[0] ?? 'unknown'}`
+    workspace.actor = agentActor(/[a-z]{1,20}/.exec(client.toLowerCase())?.[0] ?? 'unknown')
     return resultOf(await tool.run(workspace, input.output as never))
   } catch (error) {
     const { code, message, next } = await redactedFailure(error)

@@ -9,10 +9,9 @@ import { proposeSkill } from '../skills/propose.ts'
 import { recordUse } from '../skills/usage/record-use.ts'
 import { ReplacementSchema, withReplacements } from '../skills/replacements.ts'
 import { OUTCOMES, SIGNAL_STATUSES } from '../telemetry/record.ts'
-import { defineTool } from './tool.ts'
+import { defineTool, TELL_THE_USER, text } from './tool.ts'
 
 const MOST_LISTED = 50
-const text = (description: string): v.GenericSchema<string> => v.pipe(v.string(), v.description(description))
 const skill = text("The skill's name")
 const proposal = text("A proposal's id, or a skill's name for its open proposal")
 const evidence = v.array(text('An id that record_skill_use gave, a URL, or a note of what you saw'))
@@ -62,8 +61,8 @@ export const proposeChange = defineTool({
     const whole = Object.fromEntries(files?.map((file) => [file.path, file.text]) ?? [])
     const from = edits?.length ? await withReplacements(workspace, name, edits, whole) : (files ?? edits) && whole
     const proposed = await proposeSkill(workspace, name, from, given)
-    const next = 'Tell the user that it waits in `craik review`.'
-    return { id: proposed.proposal.id, status: 'pending', putBack: proposed.putBack, next }
+
+    return { id: proposed.proposal.id, status: 'pending', putBack: proposed.putBack, next: TELL_THE_USER }
   },
 })
 

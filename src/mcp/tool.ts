@@ -1,5 +1,5 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js'
-import type * as v from 'valibot'
+import * as v from 'valibot'
 import type { Workspace } from '../governance/workspace.ts'
 
 /** What a tool may do. Clients ask the user before one that spends. */
@@ -22,4 +22,11 @@ export interface Tool<Input = never> {
 
 export function defineTool<S extends v.GenericSchema>(tool: Tool<v.InferOutput<S>> & { input: S }): Tool {
   return tool
+}
+
+export const TELL_THE_USER = 'Tell the user that it waits in `craik review`.'
+
+/** A string field, described for the model. */
+export function text(description: string): v.GenericSchema<string> {
+  return v.pipe(v.string(), v.description(description))
 }

@@ -16,6 +16,7 @@ import { nameOf } from '../ledger/subjects.ts'
 import { allRootsOf, captureFolder, discover } from '../skills/folders/discover.ts'
 import { stageSnapshot } from '../skills/folders/snapshot.ts'
 import { subjectsOf, ungovernable } from '../skills/folders/survey.ts'
+import { isReservedName } from '../system/actors.ts'
 import { writeDurably } from '../system/durable.ts'
 import { CraikError } from '../system/errors.ts'
 import { tryGit } from '../system/git.ts'
@@ -49,7 +50,7 @@ const UNSIGNED_FILES = {
 export async function initialise(repo: Repo, founding: Founding): Promise<Founded> {
   const { operator, announce } = founding
   requireFresh(repo)
-  if (!v.is(Name, operator) || /^(agent:|guest$)/i.test(operator)) {
+  if (!v.is(Name, operator) || isReservedName(operator)) {
     throw new CraikError(
       'usage',
       'An operator is a person, with a name of at most 64 letters, digits, spaces and . _ @ -',

@@ -1,12 +1,8 @@
 import * as v from 'valibot'
-import { DAY_MS } from '../governance/lapse.ts'
+import { DAY_MS, dayOf } from '../system/time.ts'
 import { described, wholeNumber } from './route.ts'
 
 export const Days = v.optional(described(wholeNumber(366), 'How many days, today included. Days are UTC.'), '30')
-
-export function dayOf(time: string): string {
-  return time.slice(0, 10)
-}
 
 /** Oldest first, ending today. */
 export function lastDays(count: number): string[] {

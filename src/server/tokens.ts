@@ -9,6 +9,7 @@ import { replaceFile } from '../system/durable.ts'
 import { CraikError, unlessMissing } from '../system/errors.ts'
 import { sha256 } from '../system/hash.ts'
 import { hashOfId, matchesId, onlyMatch } from '../system/ids.ts'
+import { jsonAs } from '../system/json.ts'
 import { compareText } from '../system/text.ts'
 
 export const SCOPES = ['read', 'write'] as const
@@ -16,11 +17,7 @@ export type Scope = (typeof SCOPES)[number]
 
 const FOLDER = join(STATE_FOLDER, 'tokens')
 const Label = v.pipe(v.string(), v.regex(/^\w[\w.-]{0,39}$/))
-const StoredSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.object({ name: Label, scope: v.picklist(SCOPES), created: v.string() }),
-)
+const StoredSchema = v.object({ name: Label, scope: v.picklist(SCOPES), created: v.string() })
 
 export type Token = v.InferOutput<typeof StoredSchema> & { id: string }
 
@@ -44,11 +41,9 @@ export async function createToken(scope: Scope, label: string | undefined): Prom
 
 /** A damaged file grants nothing. */
 export function tokenWithHash(hash: string): Token | undefined {
-  const parsed = v.safeParse(
-    StoredSchema,
-    unlessMissing(() => readFileSync(fileOf(hash), 'utf8')),
-  )
-  return parsed.success ? { id: `token_${hash}`, ...parsed.output } : undefined
+  const text = unlessMissing(() => readFileSync(fileOf(hash), 'utf8'))
+  const stored = jsonAs(StoredSchema, text)
+  return stored && { id: `token_${hash}`, ...stored }
 }
 
 /** Newest first. */

@@ -59,7 +59,7 @@ export function factsOf(workspace: Workspace, subject: string): SkillFacts {
         title: planOrStandIn(workspace, proposal).title,
       }
     }),
-    faults: chain.faults.length + workspace.ledger.record(subject).faults.length,
+    faults: workspace.faultsOf(subject).length,
   }
 }
 

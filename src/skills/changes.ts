@@ -3,8 +3,8 @@ import type { FileChange } from '../governance/rules.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { sameEntry } from '../ledger/manifest.ts'
 import type { Proposal } from '../ledger/receipts.ts'
-import { byId } from '../ledger/record.ts'
 import { compareText, firstFew } from '../system/text.ts'
+import { parentsOf } from '../trust/chain.ts'
 import { storedSnapshot, type Snapshot } from './folders/snapshot.ts'
 
 /** A file that differs between two versions. */
@@ -19,8 +19,7 @@ export function basesOf(
   workspace: Workspace,
   proposal: Pick<Proposal, 'subject' | 'parents'>,
 ): (Snapshot | undefined)[] {
-  const { versions } = workspace.chain(proposal.subject)
-  const parents = proposal.parents.flatMap((id) => byId(versions, id) ?? [])
+  const parents = parentsOf(workspace.chain(proposal.subject), proposal)
   return parents.length === 0 ? [undefined] : parents.map((parent) => storedSnapshot(workspace.ledger, parent.proposal))
 }
 

@@ -1,13 +1,14 @@
 import * as v from 'valibot'
 import { planOrStandIn, reasonOf, replaySummary } from '../governance/dossier.ts'
+import { refusalOf } from '../governance/proposals.ts'
 import { summaries } from '../governance/summaries.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import type { Receipt } from '../ledger/receipts.ts'
+import type { Change, Receipt } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
 import { nameOf } from '../ledger/subjects.ts'
 import { compareText } from '../system/text.ts'
-import { attribute, people } from '../trust/approvals.ts'
-import { timeOf, type Version } from '../trust/chain.ts'
+import { people } from '../trust/approvals.ts'
+import { appliedAt, type Version } from '../trust/chain.ts'
 
 export interface HistoryEvent {
   id: string
@@ -25,10 +26,11 @@ export interface HistoryEvent {
   reasons?: string[]
 }
 
-const ACTIONS = { adopt: 'adoption', retire: 'retirement', rollback: 'rollback' } as Record<
-  string,
-  HistoryEvent['action']
->
+const ACTIONS: Partial<Record<Change, HistoryEvent['action']>> = {
+  adopt: 'adoption',
+  retire: 'retirement',
+  rollback: 'rollback',
+}
 const ReasonsSchema = v.object({ reasons: v.array(v.string()) })
 /** How many of each skill's events the cache keeps. A longer list is read from the receipts. */
 const CACHED_EVENTS = 50
@@ -39,7 +41,7 @@ export function historyOf(workspace: Workspace, subject: string, number?: string
   const adoptions = new Set(proposals.filter(({ change }) => change === 'adopt').map(({ id }) => id))
   const steps = receipts.flatMap((receipt) => {
     const proposal = 'proposal' in receipt ? receipt.proposal : receipt.id
-    const told = adoptions.has(proposal ?? '') ? undefined : tell(workspace, receipt)
+    const told = adoptions.has(proposal ?? '') ? undefined : describeStep(workspace, receipt)
     if (!told) return []
     const { id, time, status, actor } = receipt
     return { id, skill: nameOf(subject), time, status, actor, proposal, ...told }
@@ -80,7 +82,7 @@ function newestFirst<T extends { time: string }>(events: T[]): T[] {
   return events.toSorted((a, b) => compareText(b.time, a.time))
 }
 
-function tell(
+function describeStep(
   workspace: Workspace,
   receipt: Receipt,
 ): (Pick<HistoryEvent, 'action' | 'summary'> & Partial<HistoryEvent>) | undefined {
@@ -90,9 +92,8 @@ function tell(
     case 'replay':
       return { action: 'replay', summary: replaySummary(workspace, receipt) }
     case 'review': {
-      const settings = workspace.policies.byId.get(receipt.policy ?? '')
-      const signed = settings ? attribute(receipt, settings, workspace.sources) : { refusal: 'its policy is unknown' }
-      if ('refusal' in signed) return { action: 'review', status: 'invalid', summary: signed.refusal }
+      const refusal = refusalOf(workspace, receipt)
+      if (refusal) return { action: 'review', status: 'invalid', summary: refusal }
       return { action: 'review', summary: reasonOf(workspace, receipt) || receipt.proposal }
     }
     case 'promotion':
@@ -108,13 +109,13 @@ function tell(
 
 function versionEvent(workspace: Workspace, version: Version): HistoryEvent {
   const { id, number, proposal, approvals } = version
-  const attempt = workspace.ledger.record(proposal.subject).attempts.find(({ decision }) => decision === id)
+
   const target = byId(workspace.chain(proposal.subject).versions, proposal.target)
   const { title } = planOrStandIn(workspace, proposal)
   return {
     id,
     skill: nameOf(proposal.subject),
-    time: attempt?.time ?? timeOf(version),
+    time: appliedAt(workspace.ledger.record(proposal.subject), version),
     action: ACTIONS[proposal.change] ?? 'promotion',
     status: 'applied',
     actor: people(approvals).join(', '),

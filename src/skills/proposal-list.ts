@@ -3,9 +3,11 @@ import { isOpen, openProposals, progressOf, stateOf, type State } from '../gover
 import { summaries } from '../governance/summaries.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Change, Proposal, Replay } from '../ledger/receipts.ts'
+import { byId } from '../ledger/record.ts'
 import { nameOf } from '../ledger/subjects.ts'
 import { compareText } from '../system/text.ts'
-import { needsReplay } from '../trust/approvals.ts'
+import { needsReplay, people } from '../trust/approvals.ts'
+import { versionOf } from '../trust/chain.ts'
 import { decidingReplay } from '../trust/gates.ts'
 
 export interface ProposalRow {
@@ -53,11 +55,9 @@ export async function listReplays(workspace: Workspace): Promise<ProposalRow[]> 
 function rowOf(workspace: Workspace, proposal: Proposal): ProposalRow {
   const { id, change, actor, time } = proposal
   const status = stateOf(workspace, proposal)
-  const version = workspace.chain(proposal.subject).versions.find((each) => each.proposal.id === id)
+  const version = versionOf(workspace.chain(proposal.subject), proposal)
   const { approvers, needed } = progressOf(workspace, proposal)
-  const bound = workspace.ledger
-    .record(proposal.subject)
-    .replays.find((each) => each.id === version?.approvals[0]?.review.replay)
+  const bound = byId(workspace.ledger.record(proposal.subject).replays, version?.approvals[0]?.review.replay)
   const replay = needsReplay(proposal) ? (bound ?? decidingReplay(workspace.caseOf(proposal))) : undefined
   return {
     id,
@@ -67,7 +67,7 @@ function rowOf(workspace: Workspace, proposal: Proposal): ProposalRow {
     title: planOrStandIn(workspace, proposal).title,
     actor,
     time,
-    approvals: version ? new Set(version.approvals.map(({ person }) => person)).size : approvers.length,
+    approvals: version ? people(version.approvals).length : approvers.length,
     quorum: needed,
     replay: replay
       ? {

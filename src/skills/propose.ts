@@ -3,6 +3,7 @@ import { openProposals, stageProposal } from '../governance/proposals.ts'
 import type { Plan, Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { nameOf } from '../ledger/subjects.ts'
+import { isAgent } from '../system/actors.ts'
 import { CraikError } from '../system/errors.ts'
 import { headIds } from '../trust/chain.ts'
 import { candidateFor, type Candidate, type Edits } from './candidate.ts'
@@ -24,10 +25,6 @@ export interface Proposed {
   putBack: boolean
 }
 
-export function isAgent({ actor }: Workspace): boolean {
-  return actor.startsWith('agent:')
-}
-
 export async function proposeSkill(
   workspace: Workspace,
   skill: string,
@@ -37,7 +34,7 @@ export async function proposeSkill(
   const candidate = await candidateFor(workspace, skill, from)
   const proposal = await stageSkillProposal(workspace, candidate, given)
   await workspace.ledger.flush()
-  const putBack = candidate.live && isAgent(workspace) && proposal.parents.length < 2
+  const putBack = candidate.live && isAgent(workspace.actor) && proposal.parents.length < 2
   if (putBack) {
     const { putApprovedBack } = await import('./installing/restore.ts')
     await installing(workspace, () =>
@@ -58,7 +55,7 @@ export async function stageSkillProposal(
     const next = `edit ${snapshot.manifest.folder}, or name a draft with --from`
     throw new CraikError('bad-input', `There is nothing to propose: this is ${name} as it was approved.`, next)
   }
-  if (given.notSecrets?.length && isAgent(workspace)) {
+  if (given.notSecrets?.length && isAgent(workspace.actor)) {
     throw new CraikError(
       'not-allowed',
       'Only a person can say that a hit of the secret scan is false.',

@@ -3,7 +3,7 @@ import * as v from 'valibot'
 import { isEntryFile, type SkillFile } from '../agents/skill-files.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import { CraikError } from '../system/errors.ts'
-import { isText } from '../system/text.ts'
+import { isText, lineEndOf } from '../system/text.ts'
 import type { Edits } from './candidate.ts'
 import { findSkill } from './names.ts'
 import { storedSnapshot } from './folders/snapshot.ts'
@@ -37,7 +37,7 @@ export function replaceIn(files: SkillFile[], replacements: Replacement[]): Reco
     if (!file || !('bytes' in file) || !isText(file.bytes) || !Buffer.from(file.bytes.toString()).equals(file.bytes))
       throw misfit(`Edit ${index + 1} names ${path}, which is not a UTF-8 text file of the skill.`)
     const text = texts.get(file.path) ?? file.bytes.toString()
-    const lineEnd = text.includes('\r\n') ? '\r\n' : '\n'
+    const lineEnd = lineEndOf(text)
     const [old, added] = [change.old, change.new].map((each) => each.replaceAll(/\r?\n/g, lineEnd)) as [string, string]
     if (old === '') {
       const ended = (part: string): string => (part === '' || part.endsWith('\n') ? part : part + lineEnd)

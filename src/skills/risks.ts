@@ -8,7 +8,7 @@ import { byId } from '../ledger/record.ts'
 import { nameOf } from '../ledger/subjects.ts'
 import { canonical, hashOf } from '../system/hash.ts'
 import { hiddenCharacters } from '../system/hidden.ts'
-import { decode, firstFew, plural } from '../system/text.ts'
+import { decode, firstFew, percent, plural } from '../system/text.ts'
 import { baseDigests } from '../trust/approvals.ts'
 import { basesOf, differences, type Difference } from './changes.ts'
 import { isScript } from './scripts.ts'
@@ -96,7 +96,7 @@ function shrinkage(base: Snapshot, candidate: Snapshot): string | undefined {
     )
     const lost = before - after
     if (lost >= SHRINKAGE.leastBytes && lost > before * SHRINKAGE.share)
-      return `${what} shrinks by ${Math.round((100 * lost) / before)}%`
+      return `${what} shrinks by ${percent(lost / before)}`
   }
   return undefined
 }

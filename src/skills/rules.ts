@@ -2,6 +2,7 @@ import type { Assessment, Rules } from '../governance/rules.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal, Replay } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
+import { versionOf } from '../trust/chain.ts'
 import { decidingReplay, groundGates, type Blocker } from '../trust/gates.ts'
 import { rollbackReplay } from '../trust/rollback-gates.ts'
 import { basesOf, fileChanges } from './changes.ts'
@@ -23,7 +24,7 @@ export const skillRules: Rules = {
 }
 
 /** The result that an approval of this proposal binds. */
-export function replayFor(workspace: Workspace, proposal: Proposal): Replay | undefined {
+function replayFor(workspace: Workspace, proposal: Proposal): Replay | undefined {
   if (proposal.change !== 'rollback') return decidingReplay(workspace.caseOf(proposal))
   const chain = workspace.chain(proposal.subject)
   const target = byId(chain.versions, proposal.target)
@@ -33,7 +34,7 @@ export function replayFor(workspace: Workspace, proposal: Proposal): Replay | un
 function blockersOf(workspace: Workspace, proposal: Proposal, replay: Replay | undefined): Blocker[] {
   // Only `init` adopts. Later, an adoption would be a way round replay and risks.
   if (proposal.change === 'adopt') {
-    const adopted = workspace.chain(proposal.subject).versions.some((version) => version.proposal.id === proposal.id)
+    const adopted = versionOf(workspace.chain(proposal.subject), proposal)
     return adopted ? [] : [{ reason: 'only craik init adopts a skill', next: 'craik review' }]
   }
   if (proposal.change === 'rollback')

@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty'
 import { detectAgent } from 'std-env'
+import { agentActor } from './actors.ts'
 
 /** Whether a person can be asked something. Prompts read stdin and write stderr, so stdout may be a pipe. */
 export function hasTerminal(): boolean {
@@ -10,5 +11,5 @@ export function hasTerminal(): boolean {
 export function callingAgent(): string | undefined {
   const name = hasTerminal() ? undefined : detectAgent().name
   // The name comes from the environment and ends up in receipts: keep its first word only.
-  return name ? `agent:${/^[a-z][a-z-]{0,19}/.exec(name.toLowerCase())?.[0] ?? 'unknown'}` : undefined
+  return name ? agentActor(/^[a-z][a-z-]{0,19}/.exec(name.toLowerCase())?.[0] ?? 'unknown') : undefined
 }

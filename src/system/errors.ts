@@ -42,6 +42,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
+  return error instanceof Error && 'syscall' in error
+}
+
 /** Runs a read, and gives `undefined` where the path does not exist. */
 export function unlessMissing<T>(read: () => T): T | undefined {
   try {
@@ -53,8 +57,20 @@ export function unlessMissing<T>(read: () => T): T | undefined {
   }
 }
 
+/** Runs a read, and gives `undefined` where craik refuses what it finds. */
+export function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof CraikError) return undefined
+    throw error
+  }
+}
+
+type Result<T> = { value: T; error?: undefined } | { value?: undefined; error: CraikError }
+
 /** What `read` gives, or the refusal that it met. A failing environment is still thrown. */
-export async function orWhyNot<T>(read: () => T | Promise<T>): Promise<{ value?: T; error?: CraikError }> {
+export async function orWhyNot<T>(read: () => T | Promise<T>): Promise<Result<T>> {
   try {
     return { value: await read() }
   } catch (error) {

@@ -1,3 +1,4 @@
+import * as v from 'valibot'
 import { LIMITS } from './limits.ts'
 
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = [...'"\\[]{}'].map((sign) => sign.charCodeAt(0))
@@ -19,4 +20,10 @@ export function parseWithinLimits(text: string): ReturnType<JSON['parse']> {
     }
   }
   return JSON.parse(text)
+}
+
+/** The text's value, or `undefined` unless it is JSON of this shape. */
+export function jsonAs<S extends v.GenericSchema>(schema: S, text: string | undefined): v.InferOutput<S> | undefined {
+  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), schema), text)
+  return parsed.success ? parsed.output : undefined
 }

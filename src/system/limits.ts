@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
-import { CraikError } from './errors.ts'
+import { CraikError, unlessMissing } from './errors.ts'
 
 const MB = 1024 * 1024
 
@@ -68,6 +68,11 @@ export function readWithin(path: string, limit: number, label: string = path): B
   } finally {
     closeSync(file)
   }
+}
+
+/** The same for a file of the repository, which need not be there. */
+export function readIfThere(root: string, path: string, limit: number): Buffer | undefined {
+  return unlessMissing(() => readWithin(`${root}/${path}`, limit, path))
 }
 
 /** Refuses free text that is too long to be a summary. */

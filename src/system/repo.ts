@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+  type Stats,
+} from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { CraikError, unlessMissing } from './errors.ts'
 
@@ -20,6 +29,12 @@ export function findRepo(from: string = process.cwd()): Repo | undefined {
     if (existsSync(join(folder, '.git'))) return repoAt(folder)
     if (folder === dirname(folder)) return undefined
   }
+}
+
+/** The repository that holds an absolute path, which need not exist. */
+export function repoAround(path: string): Repo | undefined {
+  if (existsSync(path)) return findRepo(path)
+  return path === dirname(path) ? undefined : repoAround(dirname(path))
 }
 
 export function requireRepo(from?: string): Repo {
@@ -59,4 +74,9 @@ export function pathWithin(root: string, path: string): string | undefined {
 /** There only while a skill is being installed, or after that was cut short. */
 export function journalPath(repo: Repo): string {
   return join(repo.local, 'journal.json')
+}
+
+/** What is at a path from the root, without following a link. */
+export function statsAt({ root }: Repo, path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(`${root}/${path}`))
 }

@@ -1,13 +1,12 @@
 import type { Stats } from 'node:fs'
 import { openIndex, saveCache } from './local-store.ts'
 import type { Repo } from './repo.ts'
-
-// The coarsest clock that a file system keeps. Within it, a second change could leave the same times.
-const CLOCK_TICK_MS = 2000
+import { isTooFresh } from './time.ts'
 
 /** What changes whenever the file does, or `undefined` while it is too fresh to tell. */
-export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string | undefined {
-  return Date.now() - ctimeMs < CLOCK_TICK_MS ? undefined : `${size}:${mtimeMs}:${ctimeMs}:${ino}`
+export function stampOf(stats: Stats): string | undefined {
+  const { size, mtimeMs, ctimeMs, ino } = stats
+  return isTooFresh(stats) ? undefined : `${size}:${mtimeMs}:${ctimeMs}:${ino}`
 }
 
 interface Work<T> {

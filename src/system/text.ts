@@ -22,3 +22,17 @@ export function firstFew(items: readonly string[], most = 3): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b)
 }
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`
+}
+
+/** The line end that an edit of this text should use. */
+export function lineEndOf(text: string): string {
+  return text.includes('\r\n') ? '\r\n' : '\n'
+}
+
+/** More backticks than the text holds in a row, so that it cannot close a Markdown fence of them. */
+export function fenceFor(text: string, least: number): string {
+  return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least))
+}

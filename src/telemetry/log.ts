@@ -97,7 +97,7 @@ export function latestTelemetry(repo: Repo, skill: string): TelemetryRecord[] {
   return [...currentRecords(path, undefined, from)].toSorted((a, b) => compareText(a.time, b.time)).toReversed()
 }
 
-export function readLog(path: string): TelemetryRecord[] {
+function readLog(path: string): TelemetryRecord[] {
   return [...currentRecords(path)].toSorted((a, b) => compareText(a.time, b.time))
 }
 

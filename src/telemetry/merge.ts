@@ -1,5 +1,6 @@
 // A transcript is read again as it grows, is copied when a conversation forks, and may show a use that the agent also
 // recorded itself. Each use must still be one record.
+import { isAgent } from '../system/actors.ts'
 import { groupBy } from '../system/group.ts'
 import type { Repo } from '../system/repo.ts'
 import { compareText } from '../system/text.ts'
@@ -25,7 +26,7 @@ export function changesFrom(repo: Repo, observed: TelemetryRecord[]): Changes {
     const since = uses[0] ? Math.min(lately, Date.parse(uses[0].time)) : lately
     const stored = readTelemetry(repo, skill, new Date(since).toISOString())
     const known = new Map(stored.map((record) => [record.replaces ?? record.id, record]))
-    const reports = stored.filter(({ source, actor }) => !source && actor.startsWith('agent:'))
+    const reports = stored.filter(({ source, actor }) => !source && isAgent(actor))
     for (const use of uses) {
       const old = known.get(use.id)
       const report = old?.replaces ? old : takeReport(reports, use)

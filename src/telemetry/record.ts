@@ -46,3 +46,16 @@ export interface TelemetryRecord {
   /** The agent asked for the skill and did not get it. */
   loadFailed?: true
 }
+
+/** Each signal that failed, in words. */
+export function describeFailures({ signals }: TelemetryRecord): string[] {
+  return failedSignals(signals).map(({ name, detail }) => (detail ? `${name}: ${detail}` : name))
+}
+
+export function failedSignals(signals: Signal[]): Signal[] {
+  return signals.filter(({ status }) => status === 'failed')
+}
+
+export function wentWrong({ outcome }: TelemetryRecord): boolean {
+  return outcome === 'failed' || outcome === 'partial'
+}

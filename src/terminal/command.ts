@@ -6,7 +6,7 @@ export * as Args from '@oclif/core/args'
 export * as Flags from '@oclif/core/flags'
 
 /** Who may run a command. `session` admits guests. Commands that sign ask for the key themselves. */
-export type Need = 'nothing' | 'session' | 'operator'
+type Need = 'nothing' | 'session' | 'operator'
 
 export interface Answer {
   /** The one document that `--json` prints. */
@@ -19,7 +19,7 @@ export interface Answer {
 type FlagSet = Record<string, Interfaces.Flag<unknown> | { type: string }>
 type ArgSet = Record<string, { name: string }>
 
-export interface Call<F, A> {
+interface Call<F, A> {
   flags: Interfaces.InferredFlags<F>
   args: Interfaces.InferredArgs<A>
   /** Every positional argument, for a `variadic` command. */

@@ -3,6 +3,9 @@ import chalk from 'chalk'
 import wrapAnsi from 'wrap-ansi'
 import { shortIds } from '../system/ids.ts'
 import { revealHidden } from '../system/hidden.ts'
+import { minuteOf } from '../system/time.ts'
+
+const LABEL_WIDTH = 12
 
 /** Someone else's text as one harmless line: no control codes, no line breaks, ids shortened. */
 export function safe(text: string): string {
@@ -13,9 +16,8 @@ export function terminalWidth(): number {
   return Math.min(process.stdout.columns || process.stderr.columns || 120, 140)
 }
 
-/** An ISO time to the minute, in UTC so that a team reads the same. */
 export function minute(time: string): string {
-  return safe(time).slice(0, 16).replace('T', ' ')
+  return minuteOf(safe(time))
 }
 
 export function wrap(text: string, columns: number = terminalWidth()): string {
@@ -38,6 +40,17 @@ export function hanging(label: string, width: number, text: string): string {
 }
 
 /** Something to attend to, and the command that does. */
-export function pointer(sign: string, { message, next }: { message: string; next: string }): string {
+export function pointer(sign: string, { message, next }: { message: string; next?: string | null }): string {
   return [hanging(sign, 2, safe(message)), ...(next ? [`  ${nextStep(next)}`] : [])].join('\n')
+}
+
+export function warning(message: string): string {
+  return pointer(chalk.yellow('!'), { message })
+}
+
+/** A labelled row of a sheet, with a line for each text that is there. */
+export function field(label: string, texts: (string | undefined)[]): string[] {
+  return texts
+    .filter((text) => text !== undefined)
+    .map((text, index) => hanging(`  ${index === 0 ? chalk.dim(label) : ''}`, LABEL_WIDTH, text))
 }

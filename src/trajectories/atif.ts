@@ -1,5 +1,6 @@
 // Harbor's Agent Trajectory Interchange Format. It forbids unknown fields, so all that is craik's own is under `extra`.
 import { version } from '../../package.json'
+import { isAgent } from '../system/actors.ts'
 import type { TelemetryRecord } from '../telemetry/record.ts'
 import type { Step } from './steps.ts'
 import type { Summary, Trajectory } from './trajectory.ts'
@@ -41,5 +42,5 @@ function atifStep({ time, summary, diagnostics, ...step }: Step, index: number):
 function sourceOf({ action, actor }: Pick<Step, 'action' | 'actor'>): 'agent' | 'user' | 'system' {
   if (action === 'use') return 'agent'
   if (action === 'replay' || action === 'decision') return 'system'
-  return actor.startsWith('agent:') ? 'agent' : 'user'
+  return isAgent(actor) ? 'agent' : 'user'
 }

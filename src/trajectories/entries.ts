@@ -6,7 +6,8 @@ import { isDecision, ReceiptSchema } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
 import { sha256 } from '../system/hash.ts'
 import { compareText } from '../system/text.ts'
-import { timeOf } from '../trust/chain.ts'
+import { people } from '../trust/approvals.ts'
+import { appliedAt } from '../trust/chain.ts'
 import type { Document } from './links.ts'
 import { wordsOf } from './words.ts'
 
@@ -59,9 +60,8 @@ export function entryOf(workspace: Workspace, document: Document): Entry {
     const time = byId(workspace.ledger.record(subject).proposals, document.proposal)?.time ?? new Date(0).toISOString()
     return { id, time, action: 'decision', status: 'invalid', actor: 'nobody' }
   }
-  const applied = workspace.ledger.record(subject).attempts.find(({ decision }) => decision === id)
-  const actor = [...new Set(version.approvals.map(({ person }) => person))].join(', ')
-  const time = applied?.time ?? timeOf(version)
+  const actor = people(version.approvals).join(', ')
+  const time = appliedAt(workspace.ledger.record(subject), version)
   return { id, time, action: 'decision', status: 'applied', actor, version: version.number }
 }
 

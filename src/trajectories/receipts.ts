@@ -1,5 +1,6 @@
 import type { Workspace } from '../governance/workspace.ts'
 import { isFault, readDocument } from '../ledger/files.ts'
+import { integrityError } from '../ledger/record.ts'
 import { EXPORTS, POLICY, SIGNATURES } from '../ledger/subjects.ts'
 import { findSkill } from '../skills/names.ts'
 import { CraikError } from '../system/errors.ts'
@@ -76,7 +77,7 @@ export async function showReceipt(workspace: Workspace, typed: string): Promise<
   const found = ledger.find(typed).filter(({ id }) => matchesId(id, typed))
   if (found.length === 0) {
     const fault = ledger.faultAt(typed)
-    if (fault) throw new CraikError('integrity', fault.message, fault.next)
+    if (fault) throw integrityError(fault)
     return showOtherId(workspace, typed)
   }
   const document = onlyMatch(found, typed, 'receipt', LIST)

@@ -65,7 +65,7 @@ export async function documentsIn(workspace: Workspace, scope: Scope, uses: Tele
 
 /** An export of a part of the record would pass for the whole. */
 function intactDocuments(workspace: Workspace, subject: string): Document[] {
-  const [fault] = [...workspace.ledger.record(subject).faults, ...workspace.chain(subject).faults]
+  const [fault] = workspace.faultsOf(subject)
   if (fault) throw new CraikError('integrity', fault.message, 'craik verify')
   return documentsOf(workspace, subject)
 }

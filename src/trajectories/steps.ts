@@ -5,12 +5,12 @@ import { blobPath, receiptPath } from '../ledger/paths.ts'
 import { isDecision } from '../ledger/receipts.ts'
 import { labelOf, skillSubject } from '../ledger/subjects.ts'
 import { plural } from '../system/text.ts'
-import type { TelemetryRecord } from '../telemetry/record.ts'
+import { describeFailures, type TelemetryRecord } from '../telemetry/record.ts'
 import { entryOf, type Entry } from './entries.ts'
 import { linksFrom, linksOf, type Document, type Link } from './links.ts'
 import { wordsOf, type Words } from './words.ts'
 
-export interface Artifact {
+interface Artifact {
   kind: 'receipt' | 'content' | 'text'
   /** From the root of the repository. */
   path: string
@@ -101,7 +101,7 @@ function artifactsOf(document: Document): Artifact[] {
 
 export function useStep(record: TelemetryRecord): Step {
   const { id, time, outcome, actor, skill, version, task, signals, evidence, durationMs, tokens } = record
-  const failed = signals.filter(({ status }) => status === 'failed')
+
   return {
     id,
     time,
@@ -112,7 +112,7 @@ export function useStep(record: TelemetryRecord): Step {
     subject: labelOf(skillSubject(skill)),
     task,
     summary: `${skill}@${version ?? 'unapproved'} ${outcome}`,
-    diagnostics: failed.map(({ name, detail }) => (detail ? `${name}: ${detail}` : name)),
+    diagnostics: describeFailures(record),
     observed: { signals, evidence, durationMs, tokens },
     artifacts: [],
     links: linksFrom({ version: record.receipt, policy: record.policy }),

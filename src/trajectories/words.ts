@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import type { Workspace } from '../governance/workspace.ts'
+import { LOST_TEXT } from '../ledger/record.ts'
 import type { Document } from './links.ts'
 
 const Text = v.optional(v.string())
@@ -26,5 +27,5 @@ export type Words = v.InferOutput<typeof WordsSchema>
 /** The free text that a receipt names. */
 export function wordsOf({ ledger }: Workspace, document: Document): Words {
   if (!('text' in document) || !document.text) return {}
-  return ledger.json(document.text, WordsSchema) ?? { summary: '(purged or missing)' }
+  return ledger.json(document.text, WordsSchema) ?? { summary: LOST_TEXT }
 }

@@ -98,6 +98,10 @@ export function isCurrent(chain: Chain, proposal: Proposal): boolean {
   return proposal.parents.toSorted().join() === headIds(chain).join()
 }
 
+export function parentsOf({ versions }: Chain, { parents }: Pick<Proposal, 'parents'>): Version[] {
+  return parents.flatMap((id) => byId(versions, id) ?? [])
+}
+
 export function versionOf(chain: Chain, proposal: Proposal): Version | undefined {
   return chain.versions.find((version) => version.proposal.id === proposal.id)
 }
@@ -110,6 +114,11 @@ export function timeOf(version: Version): string {
       .toSorted()
       .at(-1) ?? version.proposal.time
   )
+}
+
+/** When it was installed or, if it needed no installing, approved. */
+export function appliedAt({ attempts }: SubjectRecord, version: Version): string {
+  return attempts.find(({ decision }) => decision === version.id)?.time ?? timeOf(version)
 }
 
 export function forkFault(subject: string, chain: Chain, next: string): Fault[] {

@@ -1,9 +1,9 @@
 import type { Proposal, Replay } from '../ledger/receipts.ts'
-import { byId, RESTORE_STORE } from '../ledger/record.ts'
+import { RESTORE_STORE } from '../ledger/record.ts'
 import { labelOf, nameOf } from '../ledger/subjects.ts'
 import { plural } from '../system/text.ts'
 import { passes, people, replaysOf, unabsorbed } from './approvals.ts'
-import { isCurrent, versionOf, type Chain } from './chain.ts'
+import { isCurrent, parentsOf, versionOf, type Chain } from './chain.ts'
 import { evidenceFault, shapeFault } from './history.ts'
 import { quorumFault, standingOf, type Case } from './standing.ts'
 
@@ -116,10 +116,7 @@ export function staleness(chain: Chain, proposal: Proposal): Blocker | undefined
   const applied = versionOf(chain, proposal)
   if (applied) return { reason: `already applied as ${label}@${applied.number}`, next: 'craik status' }
   const reason = isCurrent(chain, proposal)
-    ? shapeFault(
-        proposal,
-        proposal.parents.flatMap((id) => byId(chain.versions, id) ?? []),
-      )
+    ? shapeFault(proposal, parentsOf(chain, proposal))
     : `${label} has changed since this was proposed`
   return reason ? { reason, next: 'make the change again on the newest version, then craik review' } : undefined
 }

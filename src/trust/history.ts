@@ -1,6 +1,6 @@
 // Verifies the past decisions of a skill, learning or purge. Each is judged by the policy that it was approved under,
 // so a leaver's history stands, and only by what its approvals name, so nothing stored later can void it.
-import type { Change, Decision, Proposal } from '../ledger/receipts.ts'
+import type { Change, Decision, Proposal, Review } from '../ledger/receipts.ts'
 import { byId, type SubjectRecord } from '../ledger/record.ts'
 import { kindOf, type Kind } from '../ledger/subjects.ts'
 import { attribute, bindingFault, needsReplay, people, reviewsOf, type Signed } from './approvals.ts'
@@ -16,6 +16,8 @@ const CHANGES_OF: Record<Kind, Change[]> = {
   purges: ['purge'],
   policy: ['policy', 'recover'],
 }
+
+export const UNKNOWN_POLICY = 'its policy is not in the chain'
 
 export function readHistory(record: SubjectRecord, policies: Policies, sources: Sources): Chain {
   return readChain(record, policies.ledger, (decision, proposal, parents) => {
@@ -57,37 +59,44 @@ function groundsFault(record: SubjectRecord, proposal: Proposal, sources: Source
   return evidenceFault(record, proposal)
 }
 
-function quorumOf(
-  {
-    record,
-    decision,
-    proposal,
-    parents,
-  }: { record: SubjectRecord; decision: Decision; proposal: Proposal; parents: Version[] },
-  policies: Policies,
-  sources: Sources,
-): Ruling {
+interface Decided {
+  record: SubjectRecord
+  decision: Decision
+  proposal: Proposal
+  parents: Version[]
+}
+
+function quorumOf({ record, decision, proposal, parents }: Decided, policies: Policies, sources: Sources): Ruling {
   const refusals: string[] = []
+  const refuse = (review: Review, why: string): [] => {
+    refusals.push(`${review.id} does not count: ${why}`)
+    return []
+  }
   const counted = reviewsOf(record, proposal, 'approved').flatMap((review): Signed[] => {
     const settings = policies.byId.get(review.policy ?? '')
-    const signed = settings ? attribute(review, settings, sources) : { refusal: 'its policy is not in the chain' }
-    const refusal =
-      'refusal' in signed
-        ? signed.refusal
-        : (bindingFault(review, { record, proposal, decision: decision.id, settings: settings! }) ??
-          backdating(review.policy, parents, policies))
-    if (refusal) refusals.push(`${review.id} does not count: ${refusal}`)
-    return refusal || 'refusal' in signed ? [] : [signed]
+    if (!settings) return refuse(review, UNKNOWN_POLICY)
+    const signed = attribute(review, settings, sources)
+    if ('refusal' in signed) return refuse(review, signed.refusal)
+    const fault =
+      bindingFault(review, { record, proposal, decision: decision.id, settings }) ??
+      backdating(review.policy, parents, policies)
+    return fault ? refuse(review, fault) : [signed]
   })
-  const approvals = counted.filter(({ review }) => {
-    const together = counted.filter((other) => other.review.policy === review.policy)
-    return people(together).length >= quorumFor(policies.byId.get(review.policy ?? '')!, proposal.change)
-  })
+  const approvals = withQuorum(counted, policies, proposal.change)
   if (approvals.length > 0) return { approvals }
   return {
     code: 'no-quorum',
     reason: [`no quorum approved it (${people(counted).length} counted)`, ...refusals].join('; '),
   }
+}
+
+/** Those approvals that make a quorum with others that were given under the same policy. */
+export function withQuorum(approvals: Signed[], policies: Policies, change: Change): Signed[] {
+  return approvals.filter(({ review: { policy } }) => {
+    const settings = policies.byId.get(policy ?? '')
+    const together = approvals.filter(({ review }) => review.policy === policy)
+    return settings !== undefined && people(together).length >= quorumFor(settings, change)
+  })
 }
 
 /** A parent was decided under a newer policy, so this approval's policy was already out of force. */

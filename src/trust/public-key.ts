@@ -1,7 +1,7 @@
 import { createHash, createPublicKey, type JsonWebKey, type KeyObject } from 'node:crypto'
 import { WireReader } from './ssh-wire.ts'
 
-export type Algorithm = 'ed25519' | 'ecdsa' | 'rsa'
+type Algorithm = 'ed25519' | 'ecdsa' | 'rsa'
 
 export interface PublicKey {
   type: string

@@ -14,7 +14,6 @@ export const LoginsSchema = v.object({
   guest: v.optional(v.object({ expires: Time })),
 })
 export type Logins = v.InferOutput<typeof LoginsSchema>
-export type LoginClaim = v.InferOutput<typeof Claim>
 
 export interface Session {
   role: 'operator' | 'guest'

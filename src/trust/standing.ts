@@ -24,7 +24,7 @@ export interface Case {
   sources: Sources
 }
 
-export interface Sieve {
+interface Sieve {
   passed: Signed[]
   /** Why it fails its gate: it let no quorum through, and is to blame. */
   fault?: string

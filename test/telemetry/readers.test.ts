@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect } from 'chai'
 import fc from 'fast-check'
 import { isLoadedFrom } from '../../src/agents/claude/loaded-text.ts'
-import { digestOfRun, promptsOf } from '../../src/agents/run-digest.ts'
+import { digestOfRun } from '../../src/agents/run-digest.ts'
 import { openTranscript } from '../../src/agents/transcripts.ts'
 import { LIMITS } from '../../src/system/limits.ts'
 import { linesOf } from '../../src/system/lines.ts'
@@ -216,10 +216,6 @@ describe('a run for other readers', () => {
       saved(new ClaudeRun('/repo').user(typed).load(DOCS, 'Body').shell('ls', 2, 'hush').user('Never guess')),
     )
   }
-
-  it("gives the person's prompts alone", () => {
-    expect(promptsOf(run()).map(({ text }) => text)).to.deep.equal(['/docs api', 'Never guess'])
-  })
 
   it('gives a redacted digest within its budget', () => {
     const digest = (budget) => digestOfRun(run(), budget, (text) => text.replace('hush', '[x]'))

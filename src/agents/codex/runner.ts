@@ -6,6 +6,7 @@ import { CraikError, messageOf, unlessMissing } from '../../system/errors.ts'
 import { decode } from '../../system/text.ts'
 import { mentionsRateLimit, usesSkill, type Client } from '../client.ts'
 import { isEntryFile } from '../skill-files.ts'
+import { codexHome } from './home.ts'
 
 interface StreamEvent {
   type?: string
@@ -71,10 +72,6 @@ export const codex: Client = {
       outputTokens: end.usage?.output_tokens,
     }
   },
-}
-
-function codexHome(): string {
-  return process.env.CODEX_HOME || join(homedir(), '.codex')
 }
 
 /** Codex unpacks its built-in skills into `.system`. Those are part of the client, and stay. */

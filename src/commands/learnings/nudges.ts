@@ -3,6 +3,7 @@ import { nudgesFor } from '../../learnings/nudges.ts'
 import { defineCommand } from '../../terminal/command.ts'
 import { limitFlag } from '../../terminal/flags.ts'
 import { nextStep, pointer } from '../../terminal/text.ts'
+import { moreWithLimit } from '../../terminal/views/list.ts'
 
 export default defineCommand({
   summary: 'Point at learnings that deserve a second look',
@@ -15,7 +16,7 @@ export default defineCommand({
     const all = await nudgesFor(workspace())
     const items = all.slice(0, flags.limit)
     const lines = items.map((nudge) => pointer(chalk.yellow('!'), nudge))
-    if (all.length > items.length) lines.push(chalk.dim(`${items.length} of ${all.length}. See more with --limit.`))
+    if (all.length > items.length) lines.push(moreWithLimit(items.length, all.length))
     const text = lines.join('\n') || `No learning needs a second look.\n${nextStep('craik learnings list')}`
     return { json: { items, total: all.length }, text: () => text }
   },

@@ -4,7 +4,7 @@ import { policyYaml } from '../../governance/policy-file.ts'
 import { revealHidden } from '../../system/hidden.ts'
 import { hashOfId } from '../../system/ids.ts'
 import { defineCommand } from '../../terminal/command.ts'
-import { pointer, safe } from '../../terminal/text.ts'
+import { safe, warning } from '../../terminal/text.ts'
 
 export default defineCommand({
   summary: 'Show the signed policy that is in force, and the roots that it rests on',
@@ -20,7 +20,7 @@ export default defineCommand({
         [
           `${chalk.bold(safe(id))}\n\n${revealHidden(policyYaml(settings))}`,
           ...roots.map((root) => `${chalk.dim('root')} ${hashOfId(root.id)}`),
-          ...warnings.map((message) => pointer(chalk.yellow('!'), { message, next: '' })),
+          ...warnings.map(warning),
         ].join('\n'),
     }
   },

@@ -61,7 +61,7 @@ export default defineCommand({
           `${chalk.bold(safe(id))}  ${safe(heading)}  proposed`,
           ...(putBack ? ['Your edit is in the proposal, and the approved version is back in place.'] : []),
           ...lacking.map(({ reason, next }) =>
-            pointer(mark(false), { message: `It cannot be promoted yet: ${reason}.`, next: next ?? '' }),
+            pointer(mark(false), { message: `It cannot be promoted yet: ${reason}.`, next }),
           ),
           nextStep(`craik review   (or replay it first: craik skills eval ${id})`),
         ].join('\n'),

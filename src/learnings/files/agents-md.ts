@@ -4,11 +4,11 @@ import { existsSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Fault } from '../../ledger/record.ts'
 import { writeDurably } from '../../system/durable.ts'
-import { CraikError, unlessMissing } from '../../system/errors.ts'
+import { CraikError } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
-import { LIMITS, readWithin } from '../../system/limits.ts'
+import { LIMITS, readIfThere } from '../../system/limits.ts'
 import { pathWithin, type Repo } from '../../system/repo.ts'
-import { compareText } from '../../system/text.ts'
+import { compareText, lineEndOf } from '../../system/text.ts'
 import { HEADINGS, itemOf, packBlock, precedenceOf } from '../serving/block.ts'
 import { AGENTS_FILE } from './paths.ts'
 import type { SignedLesson } from '../learning.ts'
@@ -37,9 +37,7 @@ function blockOf(signed: SignedLesson[]): { block: string; items: number; leftOu
 }
 
 function fileText({ root }: Repo): string {
-  return (
-    unlessMissing(() => readWithin(join(root, AGENTS_FILE), LIMITS.learningsFileBytes, AGENTS_FILE))?.toString() ?? ''
-  )
+  return readIfThere(root, AGENTS_FILE, LIMITS.learningsFileBytes)?.toString() ?? ''
 }
 
 /** The file around its block, or undefined if it has none. */
@@ -62,7 +60,7 @@ export function hasAgentsBlock(repo: Repo): boolean {
 /** Writes the block, or with null removes it, and leaves the rest of the file as it is. */
 export async function writeAgentsBlock(repo: Repo, signed: SignedLesson[] | null, dryRun = false): Promise<AgentsFile> {
   const text = fileText(repo)
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n'
+  const lineEnd = lineEndOf(text)
   const { block, ...counts } = blockOf(signed ?? [])
   const gap = text === '' ? '' : lineEnd.repeat(text.endsWith('\n') ? 1 : 2)
   const [before, old, after] = partsOf(text) ?? [text + gap, '', lineEnd]

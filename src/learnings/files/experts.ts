@@ -5,11 +5,11 @@ import { byId, type Fault } from '../../ledger/record.ts'
 import { CraikError, orWhyNot } from '../../system/errors.ts'
 import { LIMITS } from '../../system/limits.ts'
 import { firstFew } from '../../system/text.ts'
-import { statementOf } from '../serving/block.ts'
+import { labelledStatement } from '../serving/block.ts'
 import { allLearnings, reread } from '../catalogue.ts'
 import { RULES_FILE } from './paths.ts'
 import { lessonOf, type Learning } from '../learning.ts'
-import { characters, isSuppression, subjectOf, type Lesson } from '../lesson.ts'
+import { characters, subjectOf, type Lesson } from '../lesson.ts'
 import { stageLesson, writing } from '../propose.ts'
 import { readRulesFile, updateRulesFile } from './rules-file.ts'
 import { stageTeachings, type Taught, type Teaching } from '../teach.ts'
@@ -49,7 +49,7 @@ export async function seedRulesFile(workspace: Workspace): Promise<Taught[]> {
       ({ status, kind, expires }) => status === 'active' && (kind === 'rule' || kind === 'preference') && !expires,
     )
     .toSorted((a, b) => b.evidenceCount - a.evidenceCount)
-    .map((lesson) => `${isSuppression(lesson) ? 'Do not flag: ' : ''}${statementOf(lesson)}`)
+    .map(labelledStatement)
     .filter((rule) => characters(rule) <= LIMITS.learningCharacters)
   if (rules.length === 0)
     throw new CraikError(
@@ -76,7 +76,7 @@ export async function rulesFileFaults(workspace: Workspace, signed: Lesson[]): P
   const inForce = new Set(expertsAmong(signed))
   const { value: written, error } = await orWhyNot(() => readRulesFile(workspace, inForce))
   const fault = (message: string, next: string): Fault => ({ code: 'unsigned-rules', path: RULES_FILE, message, next })
-  if (!written) return [fault(error!.message, error!.next)]
+  if (error) return [fault(error.message, error.next)]
   const quoted = (rules: Set<string>, others: Set<string>): string =>
     firstFew([...rules].filter((rule) => !others.has(rule)).map((rule) => `"${rule}"`))
   const [unsigned, missing] = [quoted(written, inForce), quoted(inForce, written)]

@@ -5,8 +5,8 @@ import * as v from 'valibot'
 import { isScalar, isSeq, parse, parseDocument, type Document } from 'yaml'
 import type { Workspace } from '../../governance/workspace.ts'
 import { writeDurably } from '../../system/durable.ts'
-import { CraikError, messageOf, unlessMissing } from '../../system/errors.ts'
-import { formatBytes, LIMITS, readWithin } from '../../system/limits.ts'
+import { CraikError, messageOf } from '../../system/errors.ts'
+import { formatBytes, LIMITS, readIfThere } from '../../system/limits.ts'
 import { decode } from '../../system/text.ts'
 import { RULES_FILE } from './paths.ts'
 import { lessonFrom, squeezed } from '../wording.ts'
@@ -33,7 +33,7 @@ export function expertRulesIn(text: string, label: string): string[] {
 }
 
 function fileText({ repo }: Workspace): string {
-  const bytes = unlessMissing(() => readWithin(join(repo.root, RULES_FILE), LIMITS.rulesFileBytes, RULES_FILE))
+  const bytes = readIfThere(repo.root, RULES_FILE, LIMITS.rulesFileBytes)
   return bytes ? decode(bytes) : ''
 }
 

@@ -3,6 +3,7 @@ import type { Workspace } from '../../governance/workspace.ts'
 import { matchesId, onlyMatch } from '../../system/ids.ts'
 import { updateIndex } from '../../system/local-store.ts'
 import { mainCheckout } from '../../system/repo.ts'
+import { today } from '../../system/time.ts'
 import { listLearnings } from '../catalogue.ts'
 import type { Learning, Status } from '../learning.ts'
 import { saysTheSame, termsOf } from '../likeness.ts'
@@ -37,7 +38,7 @@ export async function noteCorrection(team: Workspace, noticed: Noticed, session:
   const alike = await updateIndex(mainCheckout(team.repo), 'corrections-1', [] as Correction[], (all) => {
     const earlier = all.filter((each) => saysTheSame(terms, termsOf(each.description)))
     if (earlier.some((each) => each.session === session)) return []
-    all.push({ ...noticed, description, session, day: new Date().toISOString().slice(0, 10) })
+    all.push({ ...noticed, description, session, day: today() })
     all.splice(0, all.length - MOST_REMEMBERED)
     return [...earlier, all.at(-1)!]
   })

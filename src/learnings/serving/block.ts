@@ -9,6 +9,7 @@ export const HEADINGS = [
   "## THIS USER'S PREFERENCES",
   '## MEMORY FROM EARLIER RUNS',
 ]
+export const SUPPRESSION_LABEL = 'Do not flag: '
 const HEADING_OF: Partial<Record<Lesson['kind'], number>> = { expert: EXPERT, memory: MEMORY }
 const LIKE_A_HEADING =
   /EXPERT RULES|TEAM PREFERENCES|LEARNED RULES|FALSE POSITIVE CORRECTIONS|USER'S PREFERENCES|MEMORY FROM EARLIER RUNS/g
@@ -52,6 +53,11 @@ export function statementOf({ description, pattern, pathPattern, expires, sectio
     expires && `until ${expires}`,
   ].filter(Boolean)
   return `${section ? `${TOPIC_LABELS[section.topic]}: ` : ''}${description}${scope.length > 0 ? ` (${scope.join('; ')})` : ''}`
+}
+
+/** The same where no heading says whether it is a rule or a suppression. */
+export function labelledStatement(lesson: Lesson): string {
+  return (isSuppression(lesson) ? SUPPRESSION_LABEL : '') + statementOf(lesson)
 }
 
 /** Markdown allows a heading or a fence inside a list item, and agents' own frames are tags. */

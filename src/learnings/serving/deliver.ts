@@ -1,12 +1,12 @@
 // Tells an agent's session each rule once: the general ones at its start, and a path's when it touches that path.
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { DAY_MS } from '../../governance/lapse.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import { writeDurably } from '../../system/durable.ts'
 import { groupBy } from '../../system/group.ts'
 import { sha256 } from '../../system/hash.ts'
 import { localFolder, type Repo } from '../../system/repo.ts'
+import { DAY_MS } from '../../system/time.ts'
 import { buildContext } from './context.ts'
 import { basisOf, deliveredTo, PATH_INDEX, personalRepo, sessionPath, SESSIONS } from './delivered.ts'
 import { withPersonal } from '../personal.ts'

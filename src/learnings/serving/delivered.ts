@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { mainCheckout, pathWithin, repoAt, type Repo } from '../../system/repo.ts'
+import { DAY_MS } from '../../system/time.ts'
 import { learningsStamp } from './stamp.ts'
 
 export const SESSIONS = 'sessions'
@@ -27,7 +28,7 @@ export function hasLearnings(repo: Repo): boolean {
 /** Changes with what these stores may serve, and by the day, since learnings expire. Empty while too fresh to tell. */
 export function basisOf(...repos: Repo[]): string {
   const stamps = repos.map(learningsStamp)
-  return stamps.includes(undefined) ? '' : `${stamps.join()}@${Math.floor(Date.now() / 86_400_000)}`
+  return stamps.includes(undefined) ? '' : `${stamps.join()}@${Math.floor(Date.now() / DAY_MS)}`
 }
 
 /** A session's id is the agent's text, and loading node:crypto to hash it would cost more than all else here. */

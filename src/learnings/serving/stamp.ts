@@ -1,8 +1,8 @@
 // The hook on every tool call reads this, so it imports nothing that takes time to load.
 import { existsSync, statSync, utimesSync } from 'node:fs'
 import type { Repo } from '../../system/repo.ts'
+import { isTooFresh } from '../../system/time.ts'
 
-const CLOCK_TICK_MS = 2000
 const FOLDERS = ['learnings', 'signatures', 'policy']
 
 /**
@@ -11,7 +11,7 @@ const FOLDERS = ['learnings', 'signatures', 'policy']
  */
 export function learningsStamp({ store }: Pick<Repo, 'store'>): string | undefined {
   const stats = FOLDERS.map((folder) => statSync(`${store}/ledger/${folder}`, { throwIfNoEntry: false }))
-  if (stats.some((each) => each && Date.now() - each.ctimeMs < CLOCK_TICK_MS)) return undefined
+  if (stats.some((each) => each && isTooFresh(each))) return undefined
   return stats.map((each) => each && `${each.ino}:${each.ctimeMs}`).join()
 }
 

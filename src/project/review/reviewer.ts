@@ -4,6 +4,7 @@ import type { Verdict } from '../../governance/signing.ts'
 import type { Fault } from '../../ledger/record.ts'
 import type { SecretsFound } from '../../ledger/secret-scan.ts'
 import type { Watcher } from '../../skills/replaying/evaluate.ts'
+import { approvalOf } from '../approve.ts'
 
 export type Choice = { status: 'approved' | 'skipped' } | { status: 'rejected'; reason: string }
 
@@ -24,4 +25,10 @@ export interface Reviewer extends Watcher {
   showFault(fault: Pick<Fault, 'message' | 'next'>): void
   announceSigning(verdicts: Verdict[]): void
   mayApply(headings: string[]): Promise<boolean>
+}
+
+/** What is to be signed for a choice. Nothing, for a skip. */
+export function verdictFrom(dossier: Dossier, choice: Choice): Verdict | undefined {
+  if (choice.status === 'rejected') return { proposal: dossier.proposal, ...choice }
+  return choice.status === 'approved' ? approvalOf(dossier) : undefined
 }

@@ -13,9 +13,9 @@ import { orWhyNot } from '../../system/errors.ts'
 import { needsReplay } from '../../trust/approvals.ts'
 import { groundGates } from '../../trust/gates.ts'
 import type { Edit } from './agenda.ts'
-import { approvalOf, hasApproved } from '../approve.ts'
+import { hasApproved } from '../approve.ts'
 import { dossierFor } from '../kinds.ts'
-import type { Choice, Reviewer } from './reviewer.ts'
+import { verdictFrom, type Choice, type Reviewer } from './reviewer.ts'
 
 interface Table {
   workspace: Workspace
@@ -42,12 +42,7 @@ export async function gatherVerdicts(table: Table, edits: Edit[], proposals: Pro
   let spent = false
   const keep = (dossiers: Dossier[], choice: Choice): void => {
     if (choice.status === 'skipped') skipped++
-    else
-      verdicts.push(
-        ...dossiers.map((each) =>
-          choice.status === 'rejected' ? { proposal: each.proposal, ...choice } : approvalOf(each),
-        ),
-      )
+    verdicts.push(...dossiers.flatMap((dossier) => verdictFrom(dossier, choice) ?? []))
   }
   for (const [index, item] of [...edits, ...singles].entries()) {
     const place = `${index + 1} of ${total}`

@@ -12,9 +12,10 @@ import type { Workspace } from '../../governance/workspace.ts'
 import type { Survey } from '../../skills/folders/survey.ts'
 import { unlessMissing } from '../../system/errors.ts'
 import type { Repo } from '../../system/repo.ts'
+import { DAY_MS, minuteOf } from '../../system/time.ts'
 
 const CONNECTIONS = [claudeConnection, codexConnection]
-const FAILURE_SHOWN_MS = 24 * 60 * 60 * 1000
+const FAILURE_SHOWN_MS = DAY_MS
 /** An agent may open its transcript a little after its first hook. */
 const SLACK_MS = 60_000
 
@@ -69,5 +70,5 @@ export async function shadowFindings({ repo }: Workspace, surveying: Promise<Sur
 }
 
 function minute(timeMs: number): string {
-  return `${new Date(timeMs).toISOString().slice(0, 16).replace('T', ' ')} UTC`
+  return `${minuteOf(new Date(timeMs).toISOString())} UTC`
 }

@@ -14,8 +14,8 @@ import type { Repo } from '../../system/repo.ts'
 import { firstFew, plural } from '../../system/text.ts'
 import { people, type Signed } from '../../trust/approvals.ts'
 import type { Version } from '../../trust/chain.ts'
+import { withQuorum } from '../../trust/history.ts'
 import { descends } from '../../trust/policies.ts'
-import { quorumFor } from '../../trust/policy.ts'
 
 /** The store as a trusted commit has it. Files are named by their content, so their paths say it all. */
 export interface Base {
@@ -138,12 +138,7 @@ async function quorumFault(
   const { policies, ledger } = workspace
   if (proposal.change === 'adopt' && basePolicies.length > 0)
     return { code: 'late-adoption', reason: 'only craik init adopts a skill, without a replay' }
-  const isQuorum = (signed: Signed[]): boolean =>
-    signed.some(
-      ({ review: { policy } }) =>
-        people(signed.filter(({ review }) => review.policy === policy)).length >=
-        quorumFor(policies.byId.get(policy ?? '')!, proposal.change),
-    )
+  const isQuorum = (signed: Signed[]): boolean => withQuorum(signed, policies, proposal.change).length > 0
   const current = approvals.filter(({ review }) =>
     basePolicies.every(({ id }) => descends(policies, review.policy, id)),
   )

@@ -8,7 +8,7 @@ import type { Proposal, Receipt } from '../../ledger/receipts.ts'
 import { storeFault, type Fault } from '../../ledger/record.ts'
 import { kindOf } from '../../ledger/subjects.ts'
 import { storedManifest, storedSnapshot } from '../../skills/folders/snapshot.ts'
-import { CraikError } from '../../system/errors.ts'
+import { CraikError, unlessRefused } from '../../system/errors.ts'
 
 export function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {
   const { repo } = workspace
@@ -52,12 +52,7 @@ function hashIn(path: string): string {
 }
 
 function isIntact({ ledger }: Workspace, hash: string): boolean {
-  try {
-    return ledger.blob(hash) !== undefined
-  } catch (error) {
-    if (error instanceof CraikError) return false
-    throw error
-  }
+  return unlessRefused(() => ledger.blob(hash)) !== undefined
 }
 
 /** Loads a skill's list of files once, which also shows that its blob is intact. */

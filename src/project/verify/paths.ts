@@ -6,6 +6,7 @@ import { foldPath, isLitter } from '../../ledger/manifest.ts'
 import type { Fault } from '../../ledger/record.ts'
 import type { Discovery } from '../../skills/folders/discover.ts'
 import { gitRecords } from '../../system/git.ts'
+import { asciiLowerCase, prefixesOf } from '../../system/paths.ts'
 import type { Repo } from '../../system/repo.ts'
 
 interface Tracked {
@@ -66,20 +67,12 @@ function strayFault(tracked: Tracked, { roots, skills, ways, pointers }: Places)
   if (!root || !(pointer || isEntry)) return undefined
   if (isLitter(path)) return { ...fault(path, 'is in litter, where an agent could load it'), code: 'tracked-litter' }
   // git finds a folder in any case of its ASCII letters, and in no other spelling.
-  const [found, wanted] = [path, root].map((each) => each.replaceAll(/[A-Z]/g, (letter) => letter.toLowerCase()))
-  if (!found!.startsWith(wanted!)) return misspelt(path, root)
+  if (!asciiLowerCase(path).startsWith(asciiLowerCase(root))) return misspelt(path, root)
   return isEntry && !isEntryFile(posix.basename(path)) ? misspelt(path, 'SKILL.md') : undefined
 }
 
 function placeOf({ folded }: Tracked, places: Map<string, string>): string | undefined {
   return places.get(prefixesOf(folded).find((prefix) => places.has(prefix)) ?? '')
-}
-
-/** `a`, `a/b` and `a/b/c` for `a/b/c`. */
-function prefixesOf(path: string): string[] {
-  const prefixes: string[] = []
-  for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) prefixes.push(path.slice(0, end))
-  return [...prefixes, path]
 }
 
 function misspelt(path: string, governed: string): Fault {

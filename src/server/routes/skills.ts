@@ -4,10 +4,11 @@ import { findSkill } from '../../skills/names.ts'
 import { recordUse } from '../../skills/usage/record-use.ts'
 import { survey } from '../../skills/folders/survey.ts'
 import { usageOfAll } from '../../skills/usage/usage.ts'
+import { dayOf } from '../../system/time.ts'
 import { readTelemetry } from '../../telemetry/log.ts'
 import { OUTCOMES, SIGNAL_STATUSES } from '../../telemetry/record.ts'
 import { sumOf } from '../../telemetry/tally.ts'
-import { dayOf, Days, lastDays } from '../days.ts'
+import { Days, lastDays } from '../days.ts'
 import { defineRoute, described, listOf, RepoId } from '../route.ts'
 
 const counts = { succeeded: v.number(), failed: v.number(), partial: v.number(), unknown: v.number() }

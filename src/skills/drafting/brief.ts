@@ -1,7 +1,7 @@
 // What a drafter is told. Others' words go in as JSON or inside a fence, so that they cannot pass for instructions.
 import { isEntryFile, type SkillFile } from '../../agents/skill-files.ts'
 import { LIMITS } from '../../system/limits.ts'
-import { decode } from '../../system/text.ts'
+import { decode, fenceFor } from '../../system/text.ts'
 import type { FailureGroup } from './failures.ts'
 import { isProse, type Precedent } from './precedents.ts'
 
@@ -72,7 +72,6 @@ function groundsOf({ skill, files, failures, precedents }: Brief): string[] {
 }
 
 function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
+  const fence = fenceFor(text, 3)
   return `${fence}markdown\n${text.replaceAll('\r\n', '\n').trimEnd()}\n${fence}`
 }

@@ -2,6 +2,7 @@
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Proposal } from '../../ledger/receipts.ts'
 import type { ReplayRequest } from '../../replay/types.ts'
+import { agentActor, isAgent } from '../../system/actors.ts'
 import { CraikError } from '../../system/errors.ts'
 import { plural } from '../../system/text.ts'
 import { briefToActOn, shownFiles } from './brief.ts'
@@ -11,7 +12,7 @@ import { bestOfRounds, type Round } from './rounds.ts'
 import { askForDraft, type Commission, type Draft } from './drafter.ts'
 import { armOf, stageReplay } from '../replaying/evaluate.ts'
 import { findSkill, liveVersion } from '../names.ts'
-import { isAgent, stageSkillProposal } from '../propose.ts'
+import { stageSkillProposal } from '../propose.ts'
 import { storedSnapshot } from '../folders/snapshot.ts'
 
 export interface Drafting {
@@ -45,7 +46,7 @@ export async function draftSkill(workspace: Workspace, typed: string, drafting: 
   if (policy.runner === 'static') return { skill, failures, status: 'brief', brief: briefToActOn(brief) }
 
   // A model wrote it, whoever typed the command.
-  if (!isAgent(workspace)) workspace.actor = 'agent:draft'
+  if (!isAgent(workspace.actor)) workspace.actor = agentActor('draft')
   const { text: redact } = await workspace.redactor()
   const { onProgress } = drafting
   const trial = { repo, skill, base, settings: policy, earlier: [], redact, onProgress, allowCommands }

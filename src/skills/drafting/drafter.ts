@@ -9,6 +9,7 @@ import { replayForm } from '../../replay/form.ts'
 import type { ReplayRequest } from '../../replay/types.ts'
 import { CraikError, orWhyNot } from '../../system/errors.ts'
 import { canonical } from '../../system/hash.ts'
+import { jsonAs } from '../../system/json.ts'
 import { LIMITS } from '../../system/limits.ts'
 import { decode } from '../../system/text.ts'
 import { candidateFor, type Candidate } from '../candidate.ts'
@@ -50,8 +51,8 @@ export async function askForDraft(commission: Commission, more: string[] = []): 
     const prompt = briefForRunner(brief, [...more, ...section('Why your last answer was refused', refusals)])
     const answer = await askRunner({ repo: workspace.repo, settings: workspace.policy, prompt })
     const { value, error } = await orWhyNot(() => draftFrom(commission, answer))
-    if (value) return value
-    refusals.push(error!.message)
+    if (!error) return value
+    refusals.push(error.message)
   }
   return { refusal: refusals.at(-1)! }
 }
@@ -77,8 +78,8 @@ async function draftFrom(
 function readAnswer(answer: string): v.InferOutput<typeof AnswerSchema> {
   const start = Math.max(answer.search(/\{\s*"(?:title|benefit|edits)"/), 0)
   const json = answer.slice(start, answer.lastIndexOf('}') + 1)
-  const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), AnswerSchema), json)
-  if (parsed.success) return parsed.output
+  const parsed = jsonAs(AnswerSchema, json)
+  if (parsed) return parsed
   throw unfit('The answer is not one JSON object with a title, a benefit and edits.')
 }
 

@@ -2,6 +2,7 @@ import type { Workspace } from '../../governance/workspace.ts'
 import { nameOf } from '../../ledger/subjects.ts'
 import { groupBy } from '../../system/group.ts'
 import { readTelemetry } from '../../telemetry/log.ts'
+import { failedSignals, wentWrong } from '../../telemetry/record.ts'
 import type { Version } from '../../trust/chain.ts'
 
 const MOST = { groups: 8, details: 5, detailCharacters: 300, records: 3 }
@@ -23,10 +24,10 @@ export async function failuresOf(workspace: Workspace, { proposal }: Version): P
   const sameText = new Set(versions.filter((each) => each.proposal.digest === proposal.digest).map(({ id }) => id))
   const sightings = readTelemetry(workspace.repo, nameOf(proposal.subject))
     .filter(({ receipt, loadFailed }) => sameText.has(receipt ?? '') && !loadFailed)
-    .filter(({ outcome }) => outcome === 'failed' || outcome === 'partial')
+    .filter(wentWrong)
     .toReversed()
     .flatMap(({ id, signals, evidence }) => {
-      const failed = signals.filter(({ status }) => status === 'failed')
+      const failed = failedSignals(signals)
       const named = failed.length > 0 ? failed : [{ name: UNEXPLAINED, detail: undefined }]
       return named.map(({ name, detail }) => ({ id, name, said: detail ? [detail, ...evidence] : evidence }))
     })

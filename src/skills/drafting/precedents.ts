@@ -5,8 +5,10 @@ import { planOrStandIn, reasonOf } from '../../governance/dossier.ts'
 import { isOpen, rejectionsOf, stateOf } from '../../governance/proposals.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Proposal } from '../../ledger/receipts.ts'
+import { LOST_TEXT } from '../../ledger/record.ts'
 import { orWhyNot } from '../../system/errors.ts'
 import { decode } from '../../system/text.ts'
+import { versionOf } from '../../trust/chain.ts'
 import { basesOf, differences } from '../changes.ts'
 import { storedSnapshot } from '../folders/snapshot.ts'
 
@@ -35,7 +37,7 @@ export async function precedentsOf(workspace: Workspace, subject: string): Promi
   const told = earlier.slice(-MOST.told).map(async ({ proposal, fate }) => ({
     title: planOrStandIn(workspace, proposal).title,
     fate,
-    change: (await orWhyNot(() => changeOf(workspace, proposal))).value ?? '(purged or missing)',
+    change: (await orWhyNot(() => changeOf(workspace, proposal))).value ?? LOST_TEXT,
   }))
   return {
     told: (await workspace.redactor()).deep(await Promise.all(told)),
@@ -62,9 +64,9 @@ function fatesOf(workspace: Workspace, proposal: Proposal): string[] {
 }
 
 function rollbacksOf(workspace: Workspace, proposal: Proposal): string[] {
-  const { versions } = workspace.chain(proposal.subject)
-  const made = versions.find((version) => version.proposal.id === proposal.id)
-  return versions
+  const chain = workspace.chain(proposal.subject)
+  const made = versionOf(chain, proposal)
+  return chain.versions
     .filter(({ proposal: next }) => next.change === 'rollback' && next.parents.includes(made?.id ?? ''))
     .map(({ proposal: next }) => `rolled back (${next.reason}): ${planOrStandIn(workspace, next).title}`)
 }

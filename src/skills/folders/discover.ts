@@ -6,7 +6,7 @@ import { AGENT_FOLDERS, SKILL_FOLDERS } from '../../agents/skill-folders.ts'
 import { isLitter } from '../../ledger/manifest.ts'
 import type { Fault } from '../../ledger/record.ts'
 import { unlessMissing } from '../../system/errors.ts'
-import { pathWithin, type Repo } from '../../system/repo.ts'
+import { pathWithin, statsAt, type Repo } from '../../system/repo.ts'
 import type { Settings } from '../../trust/policy.ts'
 import { gitTrusts, listFiles, listFolder, listNested, listQuickly, type Listed } from './listing.ts'
 import { presentFiles, readFiles, snapshotOf, type Snapshot } from './snapshot.ts'
@@ -146,11 +146,11 @@ function unlessLooping(read: () => string): string | undefined {
 }
 
 function exists(repo: Repo, path: string): boolean {
-  return unlessMissing(() => lstatSync(`${repo.root}/${path}`)) !== undefined
+  return statsAt(repo, path) !== undefined
 }
 
 function isLink(repo: Repo, path: string): boolean {
-  return unlessMissing(() => lstatSync(`${repo.root}/${path}`))?.isSymbolicLink() ?? false
+  return statsAt(repo, path)?.isSymbolicLink() ?? false
 }
 
 function ungovernable(path: string, what: string, next: string): Fault {

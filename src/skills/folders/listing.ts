@@ -2,6 +2,7 @@
 import { posix } from 'node:path'
 import { isLitter } from '../../ledger/manifest.ts'
 import { gitRecords, gitRecordsMeanwhile, tryGit } from '../../system/git.ts'
+import { asciiLowerCase } from '../../system/paths.ts'
 import type { Repo } from '../../system/repo.ts'
 
 export interface Listed {
@@ -86,7 +87,7 @@ export async function listNested(repo: Repo, folders: string[]): Promise<string[
   const nested = paths
     .filter((path) => !isLitter(path))
     .flatMap((path) => {
-      const folded = `${path.replaceAll(/[A-Z]/g, (letter) => letter.toLowerCase())}/`
+      const folded = `${asciiLowerCase(path)}/`
       return folders.flatMap((folder, index) => {
         // The top may itself be a link.
         if (folded.endsWith(`/${tops[index]}/`)) return `${path}/${posix.basename(folder)}`

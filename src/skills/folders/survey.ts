@@ -4,7 +4,7 @@ import { skillNameFrom } from '../../governance/find.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Fault } from '../../ledger/record.ts'
 import { nameOf, skillSubject } from '../../ledger/subjects.ts'
-import { CraikError } from '../../system/errors.ts'
+import { CraikError, isSystemError } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
 import type { Repo } from '../../system/repo.ts'
 import { cachedByStamp, stampOf } from '../../system/stamps.ts'
@@ -14,8 +14,7 @@ import { allRootsOf, captureFolder, discover, rootsOf, type Discovery } from './
 import type { Listed } from './listing.ts'
 import { presentFiles } from './snapshot.ts'
 
-export type LiveState =
-  'approved' | 'edited' | 'unadopted' | 'missing' | 'forked' | 'ungovernable' | 'retired' | 'proposed'
+type LiveState = 'approved' | 'edited' | 'unadopted' | 'missing' | 'forked' | 'ungovernable' | 'retired' | 'proposed'
 
 export interface SurveyedSkill extends SkillFacts {
   state: LiveState
@@ -118,7 +117,7 @@ function readFolder(repo: Repo, folder: string, listed: Listed[]): Reading {
 export function ungovernable(folder: string, error: unknown): Fault {
   if (error instanceof CraikError)
     return { code: 'ungovernable-skill', path: folder, message: error.message, next: error.next }
-  if (!(error instanceof Error && 'syscall' in error)) throw error
+  if (!isSystemError(error)) throw error
   return {
     code: 'ungovernable-skill',
     path: folder,

@@ -11,7 +11,7 @@ import { byId } from '../../ledger/record.ts'
 export function damageTo(workspace: Workspace, subject: string, proposal?: Proposal): string | undefined {
   const { ledger } = workspace
   const record = ledger.record(subject)
-  const [fault] = [...record.faults, ...workspace.chain(subject).faults]
+  const [fault] = workspace.faultsOf(subject)
   if (fault || !proposal) return fault?.message
   const approvals = approvalsOf(workspace, proposal)
   const missing = approvals

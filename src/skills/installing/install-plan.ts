@@ -1,11 +1,11 @@
 // Works out, without writing, what must happen to each path for the work tree to hold a version.
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { posix, sep } from 'node:path'
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { sep } from 'node:path'
 import { isEntryFile } from '../../agents/skill-files.ts'
 import type { Entry, Manifest } from '../../ledger/manifest.ts'
-import { unlessMissing } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
-import type { Repo } from '../../system/repo.ts'
+import { foldersAbove } from '../../system/paths.ts'
+import { statsAt, type Repo } from '../../system/repo.ts'
 import type { Blocker } from '../../trust/gates.ts'
 
 export interface Step {
@@ -45,11 +45,9 @@ export function contentOf(entry: Entry | undefined): string | undefined {
 
 export function contentAt(repo: Repo, path: string): string | undefined {
   // What is seen through a link is somewhere else, and must not be taken for the skill's own file.
-  for (let parent = posix.dirname(path); parent !== '.'; parent = posix.dirname(parent)) {
-    if (isNoFolder(repo, parent)) return undefined
-  }
+  if (foldersAbove(path).some((folder) => isNoFolder(repo, folder))) return undefined
   const full = `${repo.root}/${path}`
-  const stats = unlessMissing(() => lstatSync(full))
+  const stats = statsAt(repo, path)
   if (stats?.isSymbolicLink()) return `-> ${readlinkSync(full).replaceAll(sep, '/')}`
   return stats?.isFile() ? sha256(readFileSync(full)) : undefined
 }
@@ -65,7 +63,7 @@ export function obstacleTo(repo: Repo, steps: Step[]): Blocker | undefined {
   for (const { path, before, after } of steps) {
     if (!after) continue
     let replaced = false
-    for (let parent = posix.dirname(path); parent !== '.'; parent = posix.dirname(parent)) {
+    for (const parent of foldersAbove(path).toReversed()) {
       if (removed.has(parent.toLowerCase())) replaced = true
       else if (!checked.has(parent) && isNoFolder(repo, parent)) return inTheWay(parent, 'it is not a plain folder')
       checked.add(parent)
@@ -80,11 +78,11 @@ export function obstacleTo(repo: Repo, steps: Step[]): Blocker | undefined {
 }
 
 function isNoFolder(repo: Repo, path: string): boolean {
-  return unlessMissing(() => lstatSync(`${repo.root}/${path}`))?.isDirectory() === false
+  return statsAt(repo, path)?.isDirectory() === false
 }
 
 function occupants(repo: Repo, path: string): string[] {
-  const stats = unlessMissing(() => lstatSync(`${repo.root}/${path}`))
+  const stats = statsAt(repo, path)
   if (!stats?.isDirectory()) return stats ? [path] : []
   return readdirSync(`${repo.root}/${path}`).flatMap((name) => occupants(repo, `${path}/${name}`))
 }

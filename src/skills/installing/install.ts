@@ -1,6 +1,6 @@
 // Puts a version into the work tree so that a crash at any point can be finished: new files are written aside, then
 // come the journal, the decision, and only renames. The caller is `installing`.
-import { existsSync, lstatSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { mkdir, readdir, rename, rm, rmdir, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import pMap from 'p-map'
@@ -13,8 +13,9 @@ import { SUBJECT_PATTERN } from '../../ledger/subjects.ts'
 import { scratchPath, syncFolder, writeDurably } from '../../system/durable.ts'
 import { CraikError, unlessMissing } from '../../system/errors.ts'
 import { git } from '../../system/git.ts'
+import { jsonAs } from '../../system/json.ts'
 import { LIMITS, readWithin } from '../../system/limits.ts'
-import { journalPath, localFolder, pathWithin, type Repo } from '../../system/repo.ts'
+import { journalPath, localFolder, pathWithin, statsAt, type Repo } from '../../system/repo.ts'
 import { headIds } from '../../trust/chain.ts'
 import { contentAt, contentOf, isExecutable, obstacleTo, stepsBetween, type Step } from './install-plan.ts'
 import { gitTrusts } from '../folders/listing.ts'
@@ -77,8 +78,8 @@ export function finishInstall(workspace: Workspace): Promise<void> {
   const { repo } = workspace
   return deciding(workspace, async () => {
     const text = unlessMissing(() => readWithin(journalPath(repo), LIMITS.skillFileBytes))?.toString()
-    const { success, output: journal } = v.safeParse(v.pipe(v.string(), v.parseJson(), JournalSchema), text)
-    if (success && journal.heads.join() === headIds(workspace.chain(journal.subject)).join()) {
+    const journal = jsonAs(JournalSchema, text)
+    if (journal && journal.heads.join() === headIds(workspace.chain(journal.subject)).join()) {
       const steps = stepsBetween(journal.from, newestManifest(workspace, journal.subject))
       const expected = steps.every((step) => isExpected(repo, step))
       const attempt = journal.receipt && (workspace.ledger.stage(journal.receipt) as Attempt)
@@ -118,7 +119,7 @@ async function put(repo: Repo, path: string, ready: string): Promise<void> {
   const full = join(repo.root, path)
   await mkdir(dirname(full), { recursive: true })
   // git sees no empty folder, so none counts as an obstacle.
-  if (unlessMissing(() => lstatSync(full))?.isDirectory()) await removeEmpty(full)
+  if (statsAt(repo, path)?.isDirectory()) await removeEmpty(full)
   await rename(ready, full)
 }
 

@@ -38,11 +38,7 @@ export async function putApprovedBack(
   const skill = nameOf(subject)
   const chain = workspace.chain(subject)
   // With a receipt damaged, the newest version that still holds may not be the newest that was approved.
-  const [fault] = [
-    ...workspace.ledger.record(subject).faults,
-    ...chain.faults,
-    ...forkFault(subject, chain, 'craik review'),
-  ]
+  const [fault] = [...workspace.faultsOf(subject), ...forkFault(subject, chain, 'craik review')]
   if (fault) throw new CraikError('integrity', fault.message, fault.next || RESTORE_STORE)
   const [head] = chain.heads
   const approved = head && storedSnapshot(workspace.ledger, head.proposal)

@@ -3,15 +3,16 @@ import * as v from 'valibot'
 import type { Workspace } from '../../governance/workspace.ts'
 import { CheckSchema, FIXTURES_PATH, readFixtures, type Check } from '../../replay/fixtures.ts'
 import { withFixture } from '../../replay/new-fixture.ts'
+import { isAgent } from '../../system/actors.ts'
 import { writeDurably } from '../../system/durable.ts'
 import { CraikError } from '../../system/errors.ts'
 import { hashOfId, matchesId, onlyMatch } from '../../system/ids.ts'
 import { requireShort } from '../../system/limits.ts'
 import { readTelemetry } from '../../telemetry/log.ts'
-import type { TelemetryRecord } from '../../telemetry/record.ts'
+import { failedSignals, wentWrong, type TelemetryRecord } from '../../telemetry/record.ts'
 import { candidateFor } from '../candidate.ts'
 import { findSkill } from '../names.ts'
-import { isAgent, proposeSkill } from '../propose.ts'
+import { proposeSkill } from '../propose.ts'
 
 export interface FixtureRequest {
   /** A record's id or task. Without it, the newest failure. */
@@ -48,7 +49,7 @@ export async function addFixture(workspace: Workspace, typed: string, given: Fix
   const id = `failure-${hashOfId(record.id).slice(0, 12)}`
   const fixture = { id, ...(await workspace.redactor()).deep({ prompt: given.prompt, assertions, checks }) }
 
-  const { snapshot } = await candidateFor(workspace, name, isAgent(workspace) ? {} : undefined)
+  const { snapshot } = await candidateFor(workspace, name, isAgent(workspace.actor) ? {} : undefined)
   const file = `${snapshot.manifest.folder}/${FIXTURES_PATH}`
   const refusal =
     (snapshot.digest === null && `${name} has no SKILL.md`) ||
@@ -63,7 +64,7 @@ export async function addFixture(workspace: Workspace, typed: string, given: Fix
   readFixtures(name, [...rest, { path: FIXTURES_PATH, bytes: Buffer.from(text), exec: false }], 'the new')
 
   const added = { id, skill: name, telemetry: record.id, file }
-  if (isAgent(workspace)) {
+  if (isAgent(workspace.actor)) {
     const plan = { title: `Add fixture ${id}`, benefit: 'Replays cover a recorded failure', evidence: [record.id] }
     return { ...added, proposal: (await proposeSkill(workspace, name, { [FIXTURES_PATH]: text }, plan)).proposal.id }
   }
@@ -72,7 +73,7 @@ export async function addFixture(workspace: Workspace, typed: string, given: Fix
 }
 
 function recordedFailure({ repo }: Workspace, skill: string, from: string | undefined): TelemetryRecord {
-  const failures = readTelemetry(repo, skill).filter(({ outcome }) => outcome === 'failed' || outcome === 'partial')
+  const failures = readTelemetry(repo, skill).filter(wentWrong)
   const newest = failures.findLast(({ task }) => from === undefined || task === from)
   if (newest) return newest
   const next = `craik skills record ${skill} --outcome failed --signal NAME:failed:DETAIL`
@@ -82,9 +83,9 @@ function recordedFailure({ repo }: Workspace, skill: string, from: string | unde
 }
 
 function assertionsFrom({ signals }: TelemetryRecord): string[] {
-  return signals
-    .filter(({ status }) => status === 'failed')
-    .map(({ name, detail }) => `The work would pass ${name}${detail ? `, which once failed with: ${detail}` : ''}`)
+  return failedSignals(signals).map(
+    ({ name, detail }) => `The work would pass ${name}${detail ? `, which once failed with: ${detail}` : ''}`,
+  )
 }
 
 function parseCheck(typed: string): Check {

@@ -1,5 +1,6 @@
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Proposal, Replay } from '../../ledger/receipts.ts'
+import { LOST_TEXT } from '../../ledger/record.ts'
 import { nameOf } from '../../ledger/subjects.ts'
 import { DetailsSchema, type ReplayDetails } from '../../replay/details.ts'
 import { addedCounts } from '../../replay/earlier.ts'
@@ -80,5 +81,5 @@ export function armOf(snapshot: Snapshot | undefined): Arm {
 }
 
 function detailsOf({ ledger }: Workspace, { text }: Replay): ReplayDetails {
-  return ledger.json(text, DetailsSchema) ?? { summary: '(purged or missing)' }
+  return ledger.json(text, DetailsSchema) ?? { summary: LOST_TEXT }
 }

@@ -1,7 +1,8 @@
 import { ranIn } from '../../agents/find-transcripts.ts'
 import { openTranscript, type Skipped, type Transcript } from '../../agents/transcripts.ts'
 import type { Workspace } from '../../governance/workspace.ts'
-import { CraikError } from '../../system/errors.ts'
+import { agentActor } from '../../system/actors.ts'
+import { CraikError, isSystemError } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
 import { compareText } from '../../system/text.ts'
 import { cursorAt, moveCursors, resumeAt, type Cursor } from '../../telemetry/cursors.ts'
@@ -91,7 +92,7 @@ function recordOf(
     ...attributor.attribute(use.load, observation.time),
     policy: workspace.policy.id,
     task: session,
-    actor: `agent:${format.agent}`,
+    actor: agentActor(format.agent),
     ...observation,
     evidence: [],
     source: format.agent,
@@ -125,7 +126,7 @@ function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read()
   } catch (error) {
-    if (error instanceof Error && 'syscall' in error) return undefined
+    if (isSystemError(error)) return undefined
     throw error
   }
 }

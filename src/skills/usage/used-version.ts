@@ -7,7 +7,7 @@ import { ManifestSchema, withLineFeeds } from '../../ledger/manifest.ts'
 import { unlessMissing } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
 import { decode } from '../../system/text.ts'
-import { timeOf, type Version } from '../../trust/chain.ts'
+import { appliedAt, type Version } from '../../trust/chain.ts'
 
 export interface UsableVersion {
   number: number
@@ -22,11 +22,11 @@ export interface UsableVersion {
 
 /** Every version that an agent could have loaded, oldest first. */
 export function usableVersions(workspace: Workspace, subject: string): UsableVersion[] {
-  const { attempts } = workspace.ledger.record(subject)
+  const record = workspace.ledger.record(subject)
   const usable = (version: Version): UsableVersion => {
     const manifest = workspace.ledger.json(version.proposal.content, ManifestSchema)
     const entry = manifest?.files.find(({ path }) => isEntryFile(path))
-    const since = attempts.find(({ decision }) => decision === version.id)?.time ?? timeOf(version)
+    const since = appliedAt(record, version)
     return {
       number: version.number,
       id: version.id,

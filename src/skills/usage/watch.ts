@@ -3,7 +3,7 @@ import type { Finding } from '../../governance/finding.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import { shortIds } from '../../system/ids.ts'
 import type { Repo } from '../../system/repo.ts'
-import { firstFew, plural } from '../../system/text.ts'
+import { firstFew, percent, plural } from '../../system/text.ts'
 import { latestTelemetry } from '../../telemetry/log.ts'
 import { hasRegressed, successRate, type SuccessRate } from '../../telemetry/regression.ts'
 import type { Tally } from '../../telemetry/tally.ts'
@@ -41,11 +41,11 @@ export function compareVersions(repo: Repo, facts: SkillFacts, tallies: Tally[])
 }
 
 export function describeInterval({ interval: [low, high] }: SuccessRate): string {
-  return `${Math.round(low * 100)}-${Math.round(high * 100)}%`
+  return `${Math.round(low * 100)}-${percent(high)}`
 }
 
 function describeRate(rate: SuccessRate): string {
-  return `${rate.succeeded} of ${rate.judged} (${Math.round(rate.rate * 100)}%, likely ${describeInterval(rate)})`
+  return `${rate.succeeded} of ${rate.judged} (${percent(rate.rate)}, likely ${describeInterval(rate)})`
 }
 
 export function describeComparison(name: string, { before, live, regressed }: Comparison): string {

@@ -13,7 +13,7 @@ import { orWhyNot } from '../../system/errors.ts'
 import { plural } from '../../system/text.ts'
 import type { Answer } from '../command.ts'
 import { changeLine, learningLines } from '../views/learning.ts'
-import { nextStep, pointer } from '../text.ts'
+import { nextStep, warning } from '../text.ts'
 
 const MOST_SHOWN = 20
 
@@ -69,7 +69,7 @@ export async function intakeAnswer(
     [
       ...items.slice(0, MOST_SHOWN).map(changeLine),
       ...(items.length > MOST_SHOWN ? [chalk.dim(`and ${items.length - MOST_SHOWN} more`)] : []),
-      ...skipped.map((message) => pointer(chalk.yellow('!'), { message: `Left out ${message}`, next: '' })),
+      ...skipped.map((message) => warning(`Left out ${message}`)),
       `${summary.filter(Boolean).join(', ')}.`,
       ...(items.length > 0 ? [nextAfter(items)] : []),
     ].join('\n')

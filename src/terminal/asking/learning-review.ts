@@ -1,22 +1,23 @@
 // Learnings come by the dozen, so each takes a few lines, and one answer can cover them all.
 import chalk from 'chalk'
 import type { Dossier } from '../../governance/dossier.ts'
-import { signVerdicts, approverOf, type Verdict } from '../../governance/signing.ts'
+import { approverOf, signVerdicts } from '../../governance/signing.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { SigningKey } from '../../identity/key-file.ts'
 import type { Learning } from '../../learnings/learning.ts'
 import { subjectOf } from '../../learnings/lesson.ts'
 import { MORE_EVIDENCE } from '../../learnings/rules.ts'
 import { byId } from '../../ledger/record.ts'
-import { approvalOf, hasApproved } from '../../project/approve.ts'
+import { hasApproved } from '../../project/approve.ts'
 import { dossierFor } from '../../project/kinds.ts'
-import type { Choice } from '../../project/review/reviewer.ts'
+import { verdictFrom, type Choice } from '../../project/review/reviewer.ts'
 import { settle } from '../../project/settle.ts'
 import { revealHidden } from '../../system/hidden.ts'
 import { plural } from '../../system/text.ts'
 import { tell } from '../output.ts'
-import { askChoice, askSome, askText, askYes } from './prompts.ts'
+import { askChoice, askSome, askYes } from './prompts.ts'
 import { hanging, indented, safe, terminalWidth } from '../text.ts'
+import { askVerdict, REJECT, SKIP, withReason } from './verdict.ts'
 
 const GUTTER = 6
 const MOST_CITED = 3
@@ -76,12 +77,12 @@ export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
     ...(approvable.length > 1 ? [{ name: 'Tick those to approve', value: 'tick' }] : []),
     { name: 'One by one', value: 'each' },
     { name: `Reject all ${dossiers.length}`, value: 'rejected' },
-    { name: 'Skip', value: 'skipped' },
+    SKIP,
   ])
   const choices = new Map<Dossier, Choice>()
   const give = (some: Dossier[], choice: Choice): void => some.forEach((dossier) => choices.set(dossier, choice))
   if (way === 'approved') give(plain, { status: 'approved' })
-  if (way === 'rejected' || way === 'skipped') give(dossiers, await refusal(way))
+  if (way === 'rejected' || way === 'skipped') give(dossiers, await withReason(way))
   if (way === 'tick') {
     const titleOf = (dossier: Dossier): string => {
       const [{ before, after } = {}] = dossier.changes
@@ -98,11 +99,8 @@ export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
       { status: 'approved' },
     )
     const rest = dossiers.filter((dossier) => !choices.has(dossier))
-    const ways = [
-      { name: 'Leave pending', value: 'skipped' },
-      { name: 'Reject', value: 'rejected' },
-    ] as const
-    if (rest.length > 0) give(rest, await refusal(await askChoice(`The other ${rest.length}`, [...ways])))
+    const ways = [{ name: 'Leave pending', value: 'skipped' }, REJECT] as const
+    if (rest.length > 0) give(rest, await withReason(await askChoice(`The other ${rest.length}`, [...ways])))
   }
   for (const dossier of dossiers.filter((each) => !choices.has(each))) {
     tell(`\n${entryView(dossier, numbers.get(dossier))}`)
@@ -111,19 +109,8 @@ export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
   return dossiers.map((dossier) => choices.get(dossier)!)
 }
 
-async function verdictOn(dossier: Dossier): Promise<Choice> {
-  const choices = [
-    { name: 'Approve', value: 'approved' },
-    { name: 'Reject', value: 'rejected' },
-    { name: 'Skip', value: 'skipped' },
-  ] as const
-  const usually = warningsOf(dossier).length > 0 ? 'skipped' : 'approved'
-  const status = await askChoice('Your verdict', choices.slice(dossier.blockers.length > 0 ? 1 : 0), usually)
-  return status === 'approved' ? { status } : refusal(status)
-}
-
-async function refusal(status: 'rejected' | 'skipped'): Promise<Choice> {
-  return status === 'rejected' ? { status, reason: await askText('Why not?', { required: true }) } : { status }
+function verdictOn(dossier: Dossier): Promise<Choice> {
+  return askVerdict(dossier.blockers.length > 0 ? undefined : 'Approve', warningsOf(dossier).length > 0)
 }
 
 /** Shows changes that were just made, and signs them: all of them, or with `ask` those that the person approves. */
@@ -147,11 +134,9 @@ export async function signNow(
   if (!inBulk) tell(`${dossiers.map((dossier) => entryView(dossier)).join('\n')}\n`)
   if (ask && !(await askYes(inBulk ? `Review ${plural(dossiers.length, 'change')} now?` : 'Sign it now?', true))) return
   const choices = inBulk ? await judgeLearnings(dossiers) : []
-  const verdicts = dossiers.flatMap((dossier, index): Verdict[] => {
-    const choice = choices[index] ?? { status: 'approved' }
-    if (choice.status === 'rejected') return [{ proposal: dossier.proposal, ...choice }]
-    return choice.status === 'approved' ? [approvalOf(dossier)] : []
-  })
+  const verdicts = dossiers.flatMap(
+    (dossier, index) => verdictFrom(dossier, choices[index] ?? { status: 'approved' }) ?? [],
+  )
   if (verdicts.length === 0) return
   await signVerdicts(workspace, approver, verdicts)
   await settle(

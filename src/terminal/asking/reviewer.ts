@@ -6,12 +6,10 @@ import { mark } from '../colours.ts'
 import { diffView } from '../views/diff.ts'
 import { changeView, groundsView } from '../views/dossier.ts'
 import { tell } from '../output.ts'
-import { askChoice, askText, askYes } from './prompts.ts'
+import { askText, askYes } from './prompts.ts'
 import { replayWatcher } from '../views/replay.ts'
 import { pointer, safe, terminalWidth, wrap } from '../text.ts'
-
-const SKIP = { name: 'Skip', value: 'skipped' } as const
-const REJECT = { name: 'Reject', value: 'rejected' } as const
+import { askVerdict } from './verdict.ts'
 
 export function terminalReviewer(): Reviewer {
   return {
@@ -55,23 +53,13 @@ function judge(dossiers: Dossier[]): Promise<Choice> {
   return verdictOn(dossiers)
 }
 
-/** Where there is a risk, Enter alone does not accept it. */
-async function verdictOn(dossiers: Dossier[]): Promise<Choice> {
+function verdictOn(dossiers: Dossier[]): Promise<Choice> {
   const blockers = dossiers.flatMap((dossier) => dossier.blockers)
   const risks = dossiers.flatMap((dossier) => dossier.risks).length
   for (const { reason, next } of blockers)
     tell(pointer(mark(false), { message: `It cannot be approved: ${reason}.`, next }))
-  const approve = {
-    name: risks > 0 ? `Approve, and accept ${plural(risks, 'risk')}` : 'Approve',
-    value: 'approved',
-  } as const
-  const choices = blockers.length > 0 ? [REJECT, SKIP] : [approve, REJECT, SKIP]
-  const status = await askChoice<Choice['status']>(
-    'Your verdict',
-    choices,
-    blockers.length + risks > 0 ? 'skipped' : 'approved',
-  )
-  return status === 'rejected' ? { status, reason: await askText('Why not?', { required: true }) } : { status }
+  const approval = risks > 0 ? `Approve, and accept ${plural(risks, 'risk')}` : 'Approve'
+  return askVerdict(blockers.length > 0 ? undefined : approval, blockers.length + risks > 0)
 }
 
 function rule(label: string): string {

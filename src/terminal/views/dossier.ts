@@ -3,15 +3,7 @@ import type { Dossier } from '../../governance/dossier.ts'
 import type { Risk } from '../../governance/rules.ts'
 import { coloured } from '../colours.ts'
 import { diffView } from './diff.ts'
-import { hanging, minute, safe } from '../text.ts'
-
-const LABEL_WIDTH = 12
-
-function field(label: string, texts: (string | undefined)[]): string[] {
-  return texts
-    .filter((text) => text !== undefined)
-    .map((text, index) => hanging(`  ${index === 0 ? chalk.dim(label) : ''}`, LABEL_WIDTH, text))
-}
+import { field, minute, safe } from '../text.ts'
 
 /** Who proposes what, and the diff. */
 export function changeView({ proposal, heading, state, plan, changes }: Dossier): string {
@@ -47,7 +39,7 @@ export function groundsView({ evidence, replay, risks, notes, progress }: Dossie
   ].join('\n')
 }
 
-export function riskView({ id, message }: Risk): string {
+function riskView({ id, message }: Risk): string {
   return `${chalk.yellow(safe(message))} ${chalk.dim(safe(id))}`
 }
 

@@ -6,14 +6,12 @@ import type { Drafted } from '../../skills/drafting/draft.ts'
 import type { Round } from '../../skills/drafting/rounds.ts'
 import { skillRules } from '../../skills/rules.ts'
 import { revealHidden } from '../../system/hidden.ts'
-import { plural } from '../../system/text.ts'
+import { percent, plural } from '../../system/text.ts'
 import { coloured } from '../colours.ts'
 import type { Answer } from '../command.ts'
 import { diffView } from './diff.ts'
 import { tell } from '../output.ts'
-import { hanging, nextStep, safe, wrap } from '../text.ts'
-
-const LABEL_WIDTH = 11
+import { field, nextStep, safe, wrap } from '../text.ts'
 
 export function draftAnswer(workspace: Workspace, drafted: Drafted): Answer {
   const json = { id: null, ...drafted }
@@ -42,13 +40,13 @@ export function draftAnswer(workspace: Workspace, drafted: Drafted): Answer {
 async function proposalView(workspace: Workspace, proposal: Proposal, { failures, rounds }: Drafted): Promise<string> {
   const { title, benefit = '' } = planOrStandIn(workspace, proposal)
   const kept = rounds?.find((round) => round.kept)
-  const row = (label: string, text: string): string => hanging(`  ${chalk.dim(label)}`, LABEL_WIDTH, text)
+  const failed = failures.map(({ signal, uses }) => `${signal} in ${plural(uses, 'use')}`)
   return [
     `${chalk.bold(safe(proposal.id))}  ${safe(headingOf(workspace, proposal))}  proposed`,
-    row('title', safe(title)),
-    row('benefit', safe(benefit)),
-    row('failures', safe(failures.map(({ signal, uses }) => `${signal} in ${plural(uses, 'use')}`).join(', '))),
-    ...(kept ? [row('kept', `round ${kept.round}, ${resultOf(kept)}`)] : []),
+    ...field('title', [safe(title)]),
+    ...field('benefit', [safe(benefit)]),
+    ...field('failures', [safe(failed.join(', '))]),
+    ...field('kept', [kept && `round ${kept.round}, ${resultOf(kept)}`]),
     '',
     diffView((await skillRules.assess(workspace, proposal)).changes),
     '',
@@ -62,6 +60,6 @@ export function showRound(round: Round): void {
 }
 
 function resultOf({ verdict = 'error', heldOut }: Round): string {
-  const percent = (share = 0): string => `${Math.round(100 * share)}%`
-  return `${coloured(verdict)}, held-out fixtures ${percent(heldOut?.base)} -> ${percent(heldOut?.candidate)}`
+  const { base = 0, candidate = 0 } = heldOut ?? {}
+  return `${coloured(verdict)}, held-out fixtures ${percent(base)} -> ${percent(candidate)}`
 }

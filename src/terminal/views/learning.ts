@@ -1,18 +1,18 @@
 import chalk from 'chalk'
-import { statementOf } from '../../learnings/serving/block.ts'
+import { statementOf, SUPPRESSION_LABEL } from '../../learnings/serving/block.ts'
 import type { Learning } from '../../learnings/learning.ts'
 import { isSuppression, type Lesson } from '../../learnings/lesson.ts'
 import type { LearningDetail, Step } from '../../learnings/show.ts'
 import type { Taught } from '../../learnings/teach.ts'
+import { LOST_TEXT } from '../../ledger/record.ts'
 import { plural } from '../../system/text.ts'
 import { coloured } from '../colours.ts'
-import { hanging, indented, minute, safe } from '../text.ts'
+import { field, hanging, indented, minute, safe } from '../text.ts'
 
-const LABEL_WIDTH = 12
 const STATUS_WIDTH = 33
 
 export function lessonText(lesson: Lesson): string {
-  return `${isSuppression(lesson) ? chalk.magenta('Do not flag: ') : ''}${safe(statementOf(lesson))}`
+  return `${isSuppression(lesson) ? chalk.magenta(SUPPRESSION_LABEL) : ''}${safe(statementOf(lesson))}`
 }
 
 function statusText({ status, pending }: Learning): string {
@@ -39,8 +39,7 @@ export function learningLines(learning: Learning | Taught): string {
 
 export function learningDetailView(detail: LearningDetail): string {
   const { id, kind, feedbackType, category, source, confidence, pending, served, evidence, history } = detail
-  const field = (label: string, texts: string[]): string[] =>
-    texts.map((text, index) => hanging(`  ${index === 0 ? chalk.dim(label) : ''}`, LABEL_WIDTH, text))
+
   const facts = [kind, feedbackType, category, `from ${source}`, confidence && `confidence ${confidence}`]
   const tasks = served.tasks.length > 0 ? `, in ${served.tasks.join(', ')}` : ''
   return [
@@ -65,7 +64,7 @@ function stepText({ proposal, time, actor, state, change, lesson, approvers, rej
   return [
     `${minute(time)} ${safe(actor)}: ${coloured(state)}${signed}`,
     chalk.dim(safe(proposal)),
-    change === 'delete' ? 'Delete it' : lesson ? lessonText(lesson) : '(purged or missing)',
+    change === 'delete' ? 'Delete it' : lesson ? lessonText(lesson) : LOST_TEXT,
     ...rejections.map(({ person, reason }) => safe(`${person} rejected it: ${reason}`)),
   ].join('\n')
 }

@@ -21,8 +21,12 @@ export function listAnswer<T>({ items: all, total = all.length, limit, head, row
   const text = async (): Promise<string> => {
     if (items.length === 0) return `${empty[0]}\n${nextStep(empty[1])}`
     const { table } = await import('../table.ts')
-    const more = total > items.length && chalk.dim(`${items.length} of ${total}. See more with --limit.`)
+    const more = total > items.length && moreWithLimit(items.length, total)
     return [table(head, items.map(row)), more, next && `\n${nextStep(next)}`].filter(Boolean).join('\n')
   }
   return { json: { items, total }, text }
+}
+
+export function moreWithLimit(shown: number, total: number): string {
+  return chalk.dim(`${shown} of ${total}. See more with --limit.`)
 }

@@ -1,8 +1,8 @@
 import chalk from 'chalk'
 import type { Figures, SkillUsage, Usage, VersionUsage } from '../../skills/usage/usage.ts'
 import { describeComparison, describeInterval } from '../../skills/usage/watch.ts'
-import { firstFew, plural } from '../../system/text.ts'
-import type { TelemetryRecord } from '../../telemetry/record.ts'
+import { firstFew, percent, plural } from '../../system/text.ts'
+import { describeFailures, type TelemetryRecord } from '../../telemetry/record.ts'
 import { table } from '../table.ts'
 import { indented, minute, nextStep, safe, wrap } from '../text.ts'
 
@@ -55,7 +55,7 @@ function row(
   { invocations, succeeded, failed, partial, unknown, failureRate }: Figures,
   note: string,
 ): string[] {
-  const rate = failureRate === null ? '-' : `${Math.round(failureRate * 100)}%`
+  const rate = failureRate === null ? '-' : percent(failureRate)
   return [safe(label), ...[invocations, succeeded, failed, partial, unknown].map(String), rate, safe(note)]
 }
 
@@ -77,11 +77,9 @@ function comparisonOf({ skill, comparison }: SkillUsage): string | undefined {
   return comparison.next ? `${chalk.red(sentence)}\n${nextStep(comparison.next)}` : sentence
 }
 
-function recordLine({ id, time, version, outcome, task, signals }: TelemetryRecord): string {
-  const failed = signals
-    .filter(({ status }) => status === 'failed')
-    .map(({ name, detail }) => (detail ? `${name}: ${detail}` : name))
-  const notes = [...(task ? [`task ${task}`] : []), ...failed].join('; ')
+function recordLine(record: TelemetryRecord): string {
+  const { id, time, version, outcome, task } = record
+  const notes = [...(task ? [`task ${task}`] : []), ...describeFailures(record)].join('; ')
   const line = `${safe(id)}  ${minute(time)}  ${version === null ? '- ' : safe(`@${version}`)}  ${outcome}`
   return notes ? `${line}\n${indented(safe(notes), 2)}` : line
 }

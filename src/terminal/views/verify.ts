@@ -1,8 +1,7 @@
-import chalk from 'chalk'
 import type { Verification } from '../../project/verify/verify.ts'
 import { plural } from '../../system/text.ts'
 import { mark } from '../colours.ts'
-import { pointer, safe } from '../text.ts'
+import { pointer, safe, warning } from '../text.ts'
 
 const MOST_SHOWN = 100
 
@@ -10,8 +9,8 @@ export function verifyView(verification: Verification): string {
   const { ok, faults, notices } = verification
   return [
     ...faults.slice(0, MOST_SHOWN).map((fault) => pointer(mark(false), fault)),
-    ...notices.map((message) => pointer(chalk.yellow('!'), { message, next: '' })),
-    pointer(mark(ok), { message: summary(verification), next: '' }),
+    ...notices.map(warning),
+    pointer(mark(ok), { message: summary(verification) }),
   ].join('\n')
 }
 

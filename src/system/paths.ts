@@ -1,0 +1,16 @@
+/** `a`, `a/b` and `a/b/c` for `a/b/c`. */
+export function prefixesOf(path: string): string[] {
+  return [...foldersAbove(path), path]
+}
+
+/** `a` and `a/b` for `a/b/c`. */
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = []
+  for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) folders.push(path.slice(0, end))
+  return folders
+}
+
+/** As git's `icase` folds a path. It keeps the length, so a position in one is a position in the other. */
+export function asciiLowerCase(path: string): string {
+  return path.replaceAll(/[A-Z]/g, (letter) => letter.toLowerCase())
+}
