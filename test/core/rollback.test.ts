@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, statSync } from 'node:fs'
 import { expect } from 'chai'
 import { DOCS, failedGates, initialised, promoted, skillFiles, skillText } from '../support/project.ts'
-import { Sandbox } from '../support/sandbox.ts'
+import { BIN, needs, Sandbox } from '../support/sandbox.ts'
 
 const WHY = ['--reason', 'behavior_regression', '--rationale', 'It got worse']
 const rollBack = (sandbox, ...flags) => sandbox.run(['skills', 'rollback', 'skill_docs', ...flags, '--json'])
@@ -83,6 +83,20 @@ describe('rollback', () => {
       .write({ '.gitignore': '.env\nrun.sh\n', '.claude/skills/docs/scripts/run.sh': 'mine' })
     expect(rollBack(sandbox, ...WHY, '--apply').json.gates[0].reason).to.contain('run.sh is in the way')
     expect(sandbox.read('.claude/skills/docs/scripts/run.sh')).to.equal('mine')
+  })
+
+  it('decides nothing while a folder that it must write is read-only', function () {
+    // Root may write anywhere, until it gives that up.
+    const asOwner = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : []
+    if (asOwner.length > 0) needs(this, 'setpriv')
+    const sandbox = base.copy()
+    const [program, ...args] = [...asOwner, process.execPath, BIN, 'skills', 'rollback', 'docs', ...WHY, '--apply']
+    chmodSync(sandbox.path('.claude/skills/docs'), 0o555)
+    const { code, stdout } = sandbox.exec(program, args)
+    chmodSync(sandbox.path('.claude/skills/docs'), 0o755)
+    expect(code).to.equal(1)
+    expect(stdout).to.contain('chmod -R u+w .claude/skills/docs')
+    expect(sandbox.ok('skills', 'list').items[0]).to.include({ version: 2, status: 'approved' })
   })
 
   it('is refused to an agent, which cannot sign', () => {

@@ -1,6 +1,6 @@
 // Works out, without writing, what must happen to each path for the work tree to hold a version.
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { sep } from 'node:path'
+import { accessSync, constants, existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { posix, sep } from 'node:path'
 import { isEntryFile } from '../../agents/skill-files.ts'
 import type { Entry, Manifest } from '../../ledger/manifest.ts'
 import { sha256 } from '../../system/hash.ts'
@@ -52,7 +52,7 @@ export function contentAt(repo: Repo, path: string): string | undefined {
   return stats?.isFile() ? sha256(readFileSync(full)) : undefined
 }
 
-/** What is in the way and is not craik's to replace: a file that git ignores, or a link above a path. */
+/** What is in the way and is not craik's to replace: a file that git ignores, a link above a path, or a read-only folder. */
 export function obstacleTo(repo: Repo, steps: Step[]): Blocker | undefined {
   const removed = new Set(steps.filter(({ after }) => !after).map(({ path }) => path.toLowerCase()))
   const inTheWay = (path: string, what: string): Blocker => ({
@@ -74,7 +74,23 @@ export function obstacleTo(repo: Repo, steps: Step[]): Blocker | undefined {
     )
     if (kept) return inTheWay(kept, 'git ignores it, so craik leaves it alone')
   }
-  return undefined
+  const folders = new Set(steps.map(({ path }) => posix.dirname(path)))
+  const locked = [...folders].map((folder) => nearestThere(repo, folder)).find((folder) => isReadOnly(repo, folder))
+  return locked === undefined ? undefined : { reason: `${locked} is read-only`, next: `chmod -R u+w ${locked}` }
+}
+
+function nearestThere(repo: Repo, path: string): string {
+  return path === '.' || existsSync(`${repo.root}/${path}`) ? path : nearestThere(repo, posix.dirname(path))
+}
+
+function isReadOnly(repo: Repo, path: string): boolean {
+  if (isNoFolder(repo, path)) return false
+  try {
+    accessSync(`${repo.root}/${path}`, constants.W_OK)
+    return false
+  } catch {
+    return true
+  }
 }
 
 function isNoFolder(repo: Repo, path: string): boolean {
