@@ -1,4 +1,5 @@
 // Memory as Markdown: dated sections, each with up to four lists. A runner, an agent and cloop all write it so.
+import { stripVTControlCharacters } from 'node:util'
 import { groupBy } from '../system/group.ts'
 import { LIMITS } from '../system/limits.ts'
 import { compareText } from '../system/text.ts'
@@ -39,7 +40,9 @@ export function memoryItemsIn(markdown: string, otherwise?: Topic): MemoryItem[]
   let date: string | undefined
   let open: MemoryItem | undefined
   let fenced = false
-  const unwrapped = markdown.trim().replace(/^```(?:markdown|md)?\r?\n([^]*)\n```$/i, '$1')
+  const unwrapped = stripVTControlCharacters(markdown)
+    .trim()
+    .replace(/^```(?:markdown|md)?\r?\n([^]*)\n```$/i, '$1')
   for (const line of unwrapped.split(/\r\n?|\n/)) {
     const [heading, marks, title = '', bold = ''] = (!fenced && HEADING.exec(line.trim())) || []
     const named = TOPIC_WORDS.find(([, words]) => words.test(title + bold))?.[0]

@@ -1,13 +1,25 @@
+import { posix } from 'node:path'
+import { findRepo, pathWithin } from '../system/repo.ts'
 import { Flags } from './command.ts'
 import { repeatedFlag } from './flags.ts'
 
 export const signFlag = Flags.string({ summary: 'Sign it at once with this private key', helpValue: 'FILE' })
 
 export const lessonFlags = {
-  path: Flags.string({ summary: 'The files that it applies to', helpValue: 'GLOB' }),
+  path: Flags.string({
+    summary: 'The files that it applies to: from the root, or with ./ from here',
+    helpValue: 'GLOB',
+    parse: async (glob) => fromRoot(glob),
+  }),
   category: Flags.string({ summary: 'Its category, if not the one that its words suggest', helpValue: 'NAME' }),
   pattern: Flags.string({ summary: 'The code or finding that it is about', helpValue: 'TEXT' }),
   expires: Flags.string({ summary: 'The last day on which it is served', helpValue: 'YYYY-MM-DD' }),
   evidence: repeatedFlag('A URL, receipt id or note that supports it', 'ID_URL_OR_NOTE'),
   key: signFlag,
+}
+
+function fromRoot(glob: string): string {
+  const slashed = glob.replaceAll('\\', '/')
+  const repo = /^\.\.?(?:\/|$)/.test(slashed) ? findRepo() : undefined
+  return repo ? posix.join(pathWithin(repo.root, process.cwd()) ?? '', slashed) : glob
 }

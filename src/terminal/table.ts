@@ -31,7 +31,7 @@ export function table(head: string[], rows: string[][]): string {
     })
     const [start, last] = [padded.join(GAP), cells.at(-1)!]
     // Laying out costs far more than padding, so it is kept for the rows that take several lines.
-    if (sizes[row]!.at(-1)! <= room) return start + GAP + last
+    if (sizes[row]!.at(-1)! <= room && !last.includes('\n')) return start + GAP + last
     const layout = new Table({ ...BORDERLESS, colWidths: [used - GAP.length, room] })
     layout.push([start, wrap(last, room)])
     return layout.toString()

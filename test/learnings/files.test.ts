@@ -78,7 +78,7 @@ describe('learnings in files', () => {
     const other = project()
     sandbox.ok('ignore', 'Long lines', '--path', '*.md', '--pattern', 'max-len', '--expires', '2099/1/2')
     other.write({
-      'out.json': sandbox.run(['learnings', 'export']).stdout,
+      'out.json': sandbox.run(['learnings', 'export']).stdout.replaceAll('"rule"', '" Rule"'),
       '.codepeel.yml': 'tone: dry\nexpert_rules: [Be brief]',
     })
     const added = ['out.json', '.codepeel.yml', 'out.json'].map((file) => other.ok('learnings', 'import', file).added)

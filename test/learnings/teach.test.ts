@@ -13,6 +13,7 @@ describe('teaching', () => {
     sandbox.ok('approve', id, ...ALICE)
     sandbox.ok('learnings', 'edit', id, '--description', 'Log with pino')
     expect(context(sandbox)).to.equal('## TEAM PREFERENCES & LEARNED RULES\n\n- Mock the clock in tests\n')
+    expect(sandbox.run(['learnings', 'list']).stdout).to.match(/^ {30,}Pending: Log with pino$/m)
     sandbox.ok('approve', id, ...ALICE)
     expect(sandbox.ok('learnings', 'feedback', id, 'incorrect', ...ALICE).category).to.equal('logging')
     sandbox.ok('learnings', 'delete', id)
@@ -47,6 +48,12 @@ describe('teaching', () => {
     }
     expect(sandbox.git('status', '--porcelain')).to.equal('')
     expect(sandbox.ok('learn', '😀'.repeat(500)).description).to.equal('😀'.repeat(500))
+  })
+
+  it('reads a path pattern from the root, unless it starts with a dot', () => {
+    const cwd = sandbox.write({ 'src/api/a.ts': '' }).path('src')
+    const patternOf = (glob) => sandbox.run(['learn', 'Be kind', '--path', glob, '--json'], { cwd }).json.pathPattern
+    expect(['api/**', './api/**', '../lib/'].map(patternOf)).to.eql(['api/**', 'src/api/**', 'lib/'])
   })
 
   it('counts a near-duplicate as evidence, and the same evidence once', () => {

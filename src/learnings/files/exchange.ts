@@ -18,10 +18,11 @@ const Text = v.pipe(
   v.nullish(v.string()),
   v.transform((text) => text ?? undefined),
 )
+const Keyword = v.pipe(v.string(), v.trim(), v.toLowerCase())
 const ItemSchema = v.object({
   description: v.string(),
-  kind: v.optional(LessonSchema.entries.kind),
-  feedbackType: v.optional(v.pipe(v.string(), v.toLowerCase(), v.picklist(FEEDBACK_TYPES))),
+  kind: v.optional(v.pipe(Keyword, LessonSchema.entries.kind)),
+  feedbackType: v.optional(v.pipe(Keyword, v.picklist(FEEDBACK_TYPES))),
   category: v.optional(Text),
   pattern: v.optional(Text),
   pathPattern: v.optional(Text),
