@@ -43,7 +43,7 @@ export default defineCommand({
 async function keyFor(named: string | undefined): Promise<SigningKey> {
   if (named || existsSync(keyFileOf(named))) return personalKey(named)
   requirePerson()
-  tell('Making your approval key. Its passphrase is what keeps an agent from signing.')
+  tell('Making your approval key. It must have a passphrase, or an agent could sign.')
   return generateKey(keyFileOf(named), false)
 }
 

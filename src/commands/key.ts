@@ -27,7 +27,9 @@ export default defineCommand({
       text: () =>
         [
           `${created ? 'Made a key in' : 'Your key is'} ${safe(file)}\n\n${publicKey}\n`,
-          nextStep('have an approver add that line to .craik/policy.yml and run craik policy apply'),
+          nextStep(
+            'have an approver list that line under your name in .craik/policy.yml and run craik policy apply; then pull, and craik login',
+          ),
         ].join('\n'),
     }
   },

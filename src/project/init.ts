@@ -20,6 +20,7 @@ import { isReservedName } from '../system/actors.ts'
 import { writeDurably } from '../system/durable.ts'
 import { CraikError } from '../system/errors.ts'
 import { tryGit } from '../system/git.ts'
+import { plural } from '../system/text.ts'
 import type { Repo } from '../system/repo.ts'
 import type { Settings } from '../trust/policy.ts'
 
@@ -67,7 +68,7 @@ export async function initialise(repo: Repo, founding: Founding): Promise<Founde
   workspace.founding = { ...settings, id: decisionIdOf(workspace, policy) }
   const { adoptions, skipped } = await stageAdoptions(workspace, settings)
 
-  announce(`Signing the policy and ${adoptions.length} adopted skills as ${operator}.`)
+  announce(`Signing the policy and ${plural(adoptions.length, 'adopted skill')} as ${operator}.`)
   const proposals = [policy, ...adoptions]
   await signVerdicts(
     workspace,
@@ -84,7 +85,7 @@ export async function initialise(repo: Repo, founding: Founding): Promise<Founde
     await workspace.ledger.flush()
   })
 
-  announce('Logging you in.')
+  announce('Logging you in, which takes one more signature.')
   const session = await logIn(approver).catch(() => null)
   const ignored = tryGit(repo, ['check-ignore', '-q', POLICY_FILE])
     ? ['git ignores .craik, but it must be committed: take it out of .gitignore.']
@@ -101,7 +102,12 @@ export async function initialise(repo: Repo, founding: Founding): Promise<Founde
 }
 
 function requireFresh(repo: Repo): void {
-  if (isInitialised(repo)) throw new CraikError('usage', 'craik is set up in this repository already.', 'craik login')
+  if (isInitialised(repo))
+    throw new CraikError(
+      'usage',
+      'craik is set up in this repository already.',
+      'craik login   (or craik key, if you are not enrolled yet)',
+    )
 }
 
 /** A policy.yml that is there already keeps its settings, and its other approvers. */

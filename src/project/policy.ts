@@ -4,7 +4,7 @@ import type { Workspace } from '../governance/workspace.ts'
 import { approve, type Signing } from './approve.ts'
 import type { Settled } from './settle.ts'
 
-export type PolicyChange = Settled & { warnings: string[] }
+export type PolicyChange = Settled & { changed: boolean; warnings: string[] }
 
 const TITLES = { policy: 'Change the policy', recover: 'Recover from a lost key' }
 
@@ -27,10 +27,11 @@ export async function changePolicy(
       waitingFor: null,
       decision,
       next: null,
+      changed: false,
       warnings,
     }
   }
   const proposal = await stagePolicy(workspace, settings, change, title ?? TITLES[change])
   const [settled] = await approve(workspace, [proposal], signing)
-  return { ...settled!, warnings }
+  return { ...settled!, changed: true, warnings }
 }

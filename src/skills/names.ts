@@ -20,12 +20,12 @@ export async function findSkill(workspace: Workspace, typed: string): Promise<Sk
 }
 
 export async function noSuchSkill({ ledger }: Workspace, typed: string): Promise<CraikError> {
-  const { closest, distance } = await import('fastest-levenshtein')
+  const { nearest } = await import('../system/nearest.ts')
   const name = skillNameFrom(typed)
     .replace(/^skill_/, '')
     .slice(0, 200)
-  const nearest = closest(name, ledger.subjects('skills').map(nameOf)) as string | undefined
-  const hint = nearest && distance(name, nearest) <= 3 ? ` Did you mean ${nearest}?` : ''
+  const meant = nearest(name, ledger.subjects('skills').map(nameOf))
+  const hint = meant ? ` Did you mean ${meant}?` : ''
   return new CraikError('not-found', `There is no skill "${typed}".${hint}`, 'craik skills list')
 }
 

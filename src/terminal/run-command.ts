@@ -4,7 +4,6 @@ import { parse } from '@oclif/core/parser'
 import { commands } from 'craik:commands'
 import { requireSession } from '../governance/session.ts'
 import { isInitialised, openWorkspace, type Workspace } from '../governance/workspace.ts'
-import { CraikError, messageOf } from '../system/errors.ts'
 import { findRepo, journalPath } from '../system/repo.ts'
 import { Flags, type Answer, type CommandDefinition } from './command.ts'
 
@@ -33,7 +32,6 @@ async function parseCall(name: string, command: CommandDefinition, argv: string[
       strict: !command.variadic,
     })) as Parsed
   } catch (error) {
-    const reason = messageOf(error).replace(/\s*See more help with --help/, '')
-    throw new CraikError('usage', reason, `craik ${name} --help`)
+    throw (await import('./usage-error.ts')).usageError(name, command, error)
   }
 }

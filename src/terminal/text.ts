@@ -29,8 +29,14 @@ export function indented(text: string, spaces: number): string {
   return wrap(text, terminalWidth() - spaces).replaceAll(/^/gm, ' '.repeat(spaces))
 }
 
-export function nextStep(command: string): string {
-  return `${chalk.dim('Next:')} ${chalk.cyan(safe(command))}`
+/** A command is never wrapped, so that it can be copied. What stands beside it goes below when there is no room. */
+export function nextStep(step: string, indent = 0): string {
+  const label = `${' '.repeat(indent)}Next: `
+  const room = terminalWidth() - label.length
+  const text = safe(step)
+  const parts = text.length <= room ? [text] : text.split(/ {3}(?=\()|(?<=;) (?=craik )/)
+  const lines = parts.flatMap((part) => (/^\(?(?:craik|git|chmod) /.test(part) ? part : wrap(part, room).split('\n')))
+  return `${chalk.dim(label.trimEnd())} ${lines.map((line) => chalk.cyan(line)).join(`\n${' '.repeat(label.length)}`)}`
 }
 
 /** A label, and beside it a text that wraps in its own column. `label` is `width` characters or fewer on screen. */
@@ -41,7 +47,7 @@ export function hanging(label: string, width: number, text: string): string {
 
 /** Something to attend to, and the command that does. */
 export function pointer(sign: string, { message, next }: { message: string; next?: string | null }): string {
-  return [hanging(sign, 2, safe(message)), ...(next ? [`  ${nextStep(next)}`] : [])].join('\n')
+  return [hanging(sign, 2, safe(message)), ...(next ? [nextStep(next, 2)] : [])].join('\n')
 }
 
 export function warning(message: string): string {

@@ -86,9 +86,13 @@ describe('propose', () => {
       [['skills', 'propose', 'docs', '--from', 'nowhere'], 'nowhere'],
       [['skills', 'propose', 'docs', '--from', 'empty'], 'no SKILL.md'],
       [['skills', 'propose', '../out', '--from', DOCS], 'no skill'],
-      [['skills', 'propose', 'docs', '--titel', 'x'], '--titel'],
+      [['skills', 'propose', 'docs', '--titel', 'x'], '--titel. Did you mean --title?'],
+      [['skills', 'rollback'], 'The argument <skill> is missing: The skill.'],
+      [['reject', 'docs'], '--reason is missing.'],
+      [['learn', 'Use', 'pnpm'], 'in quotes'],
+      [['skills', 'history', 'docs@9'], 'docs has no version 9'],
       [['skills', 'promote', 'skill_proposal_ffff'], 'No proposal'],
-      [['skills', 'promote', 'docs', '--apply', '--dry-run'], '--apply'],
+      [['skills', 'promote', 'docs', '--apply', '--dry-run'], 'not both'],
       [['skills', 'rollback', 'docs', '--reason', 'whim'], 'behavior_regression'],
       [['skils', 'list'], 'not a craik command'],
       [['init'], 'already'],
@@ -100,6 +104,15 @@ describe('propose', () => {
       expect(json.error.next).to.not.equal('')
     }
     expect(sandbox.files('.craik/ledger')).to.deep.equal(before)
+  })
+
+  it('suggests a name only if it is near', () => {
+    const errorOf = (...args) => base.run([...args, '--json']).json.error
+    expect(errorOf('skills', 'lis').next).to.equal('craik skills list')
+    expect(errorOf('promote').next).to.equal('craik skills promote')
+    expect(errorOf('connect', 'cursor').next).to.equal('craik connect --help')
+    expect(errorOf('nope').next).to.equal('craik --help')
+    expect(errorOf('skills', 'history', 'nope').message).to.not.contain('Did you mean')
   })
 
   it("keeps other people's text from driving the terminal", () => {

@@ -16,7 +16,7 @@ const CLOOP = `\uFEFF# Memory
 - Small commits,
   one for each task
 
-### what failed or caused problems
+\u001B[1m### what failed or caused problems\u001B[0m
 1. ${'The build ran out of memory. '.repeat(12)}${'It needs a larger heap. '.repeat(12)}
 2. ${'word '.repeat(120)}
 

@@ -57,7 +57,9 @@ describe('a team of three with a quorum of two', () => {
     const policy = alice.read('.craik/policy.yml').replace('alice: [', `alice: [${keyOf('spare').publicKey}, `)
     alice.write({ '.craik/policy.yml': policy }).ok('policy', 'apply')
     alice.ok('approve', 'policy', ...signedBy('bob'))
+    expect(alice.run(['policy', 'recover']).stdout).to.match(/^The signed policy says this already/)
     const id = approved(alice, proposed(alice.write(text('Third.'))), ['alice', 'spare'])
+    expect(alice.run(['skills', 'proposals']).stdout).to.include('pending 1/2')
     expect(failedGates(alice.run(['skills', 'promote', id, '--json']).json)).to.eql(['approved-proposal'])
   })
 

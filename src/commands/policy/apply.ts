@@ -1,7 +1,7 @@
 import { changePolicy } from '../../project/policy.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { keyFlag } from '../../terminal/flags.ts'
-import { settledView, signingHere } from '../../terminal/views/signing.ts'
+import { policyChangeView, signingHere } from '../../terminal/views/signing.ts'
 
 export default defineCommand({
   summary: 'Sign what .craik/policy.yml says',
@@ -12,6 +12,6 @@ export default defineCommand({
   flags: { title: Flags.string({ summary: 'What the change is for', helpValue: 'TEXT' }), key: keyFlag },
   async run({ flags, workspace }) {
     const change = await changePolicy(workspace(), 'policy', flags.title, signingHere(flags.key))
-    return { json: change, text: () => settledView([change]) }
+    return { json: change, text: () => policyChangeView(change) }
   },
 })

@@ -2,7 +2,7 @@ import { changePolicy } from '../../project/policy.ts'
 import { hashOfId } from '../../system/ids.ts'
 import { defineCommand, Flags } from '../../terminal/command.ts'
 import { keyFlag } from '../../terminal/flags.ts'
-import { settledView, signingHere } from '../../terminal/views/signing.ts'
+import { policyChangeView, signingHere } from '../../terminal/views/signing.ts'
 import { nextStep } from '../../terminal/text.ts'
 
 export default defineCommand({
@@ -14,7 +14,8 @@ export default defineCommand({
   flags: { title: Flags.string({ summary: 'What happened', helpValue: 'TEXT' }), key: keyFlag },
   async run({ flags, workspace }) {
     const change = await changePolicy(workspace(), 'recover', flags.title, signingHere(flags.key))
-    const pin = change.decision ? `\n${nextStep(`pin it in CI with --trust ${hashOfId(change.decision)}`)}` : ''
-    return { json: change, text: () => settledView([change]) + pin }
+    const pin =
+      change.changed && change.decision ? `\n${nextStep(`pin it in CI with --trust ${hashOfId(change.decision)}`)}` : ''
+    return { json: change, text: () => policyChangeView(change) + pin }
   },
 })

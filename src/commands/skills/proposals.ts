@@ -21,10 +21,10 @@ export default defineCommand({
       items: await listProposals(workspace(), flags),
       limit: flags.limit,
       head: ['proposal', 'skill', 'status', 'replay', 'title'],
-      row: ({ id, skill, status, replay, title }) => [
+      row: ({ id, skill, status, approvals, quorum, replay, title }) => [
         safe(id),
         safe(skill),
-        coloured(status),
+        coloured(status) + (status === 'pending' && quorum > 1 ? ` ${approvals}/${quorum}` : ''),
         coloured(replay?.verdict ?? '-'),
         safe(title),
       ],

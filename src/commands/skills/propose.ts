@@ -63,7 +63,7 @@ export default defineCommand({
           ...lacking.map(({ reason, next }) =>
             pointer(mark(false), { message: `It cannot be promoted yet: ${reason}.`, next }),
           ),
-          nextStep(`craik review   (or replay it first: craik skills eval ${id})`),
+          ...(lacking.length > 0 ? [] : [nextStep(`craik review   (or replay it first: craik skills eval ${id})`)]),
         ].join('\n'),
     }
   },

@@ -1,11 +1,11 @@
 import type { Login } from '../../governance/login.ts'
-import { minute, safe } from '../text.ts'
+import { minute, safe, wrap } from '../text.ts'
 
 export function sessionView({ operator, role, expires, store }: Login): string {
-  const who = role === 'guest' ? 'a guest, who can read, replay and dry-run,' : safe(operator)
+  const [who, rights] = role === 'guest' ? ['a guest', ' You can read, replay and dry-run.'] : [safe(operator), '']
   const where =
     store === 'keychain'
       ? 'The session is in the OS keychain.'
       : 'No keychain answered, so the session is in a file that only you can read.'
-  return `Logged in as ${who} until ${minute(expires)} UTC.\n${where}`
+  return wrap(`Logged in as ${who} until ${minute(expires)} UTC.${rights}\n${where}`)
 }

@@ -3,6 +3,7 @@ import type { Dossier } from '../../governance/dossier.ts'
 import { personalKey } from '../../governance/signing.ts'
 import { kindOf } from '../../ledger/subjects.ts'
 import type { Signing } from '../../project/approve.ts'
+import type { PolicyChange } from '../../project/policy.ts'
 import type { Settled } from '../../project/settle.ts'
 import { groupBy } from '../../system/group.ts'
 import { coloured } from '../colours.ts'
@@ -27,9 +28,15 @@ export function settledView(items: Settled[]): string {
     return `${chalk.bold(name)}  ${coloured(status)}${waitingFor ? `: ${safe(waitingFor)}` : ''}`
   })
   const steps = new Set(items.flatMap(({ next }) => next ?? []))
-  return [...lines, ...[...steps].map(nextStep)].join('\n')
+  return [...lines, ...[...steps].map((step) => nextStep(step))].join('\n')
 }
 
 export function settledAnswer(items: Settled[]): Answer {
   return { json: { items, total: items.length }, text: () => settledView(items) }
+}
+
+export function policyChangeView(change: PolicyChange): string {
+  return change.changed
+    ? settledView([change])
+    : `The signed policy says this already.\n${nextStep('edit .craik/policy.yml, then run the command again')}`
 }
