@@ -2,7 +2,7 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { replaceFile, scratchPath } from '../system/durable.ts'
+import { replaceFiles, scratchPath } from '../system/durable.ts'
 import { CraikError, messageOf, unlessMissing } from '../system/errors.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
 import { pathWithin, type Repo } from '../system/repo.ts'
@@ -67,7 +67,7 @@ export async function applyChanges(repo: Repo, changes: FileWrite[]): Promise<vo
     const file = realFile(repo, path)
     if (action === 'delete') await rm(file)
     else if (action !== 'none')
-      await replaceFile(file, after, scratchPath(repo), statSync(file, { throwIfNoEntry: false })?.mode)
+      await replaceFiles([[file, after]], scratchPath(repo), statSync(file, { throwIfNoEntry: false })?.mode)
   }
 }
 

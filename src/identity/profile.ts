@@ -33,7 +33,7 @@ export function readProfile(): Profile {
 }
 
 export async function writeProfile(profile: Profile): Promise<void> {
-  const [{ mkdir }, { replaceFile }] = await Promise.all([import('node:fs/promises'), import('../system/durable.ts')])
+  const [{ mkdir }, { replaceFiles }] = await Promise.all([import('node:fs/promises'), import('../system/durable.ts')])
   await mkdir(STATE_FOLDER, { recursive: true, mode: 0o700 })
-  await replaceFile(PROFILE_FILE, JSON.stringify(profile), `${PROFILE_FILE}.${process.pid}`, 0o600)
+  await replaceFiles([[PROFILE_FILE, JSON.stringify(profile)]], `${PROFILE_FILE}.${process.pid}`, 0o600)
 }

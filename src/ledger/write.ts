@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { rename } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import pMap from 'p-map'
-import { replaceFile, scratchPath, syncFolder } from '../system/durable.ts'
+import { replaceFiles, scratchPath, syncFolders, type NewFile } from '../system/durable.ts'
 import type { Repo } from '../system/repo.ts'
 import { blobPath, LEDGER, receiptPath } from './paths.ts'
 import { isDecision, type Decision, type Receipt } from './receipts.ts'
@@ -19,9 +18,6 @@ const WRITE_ORDER = [
   'rollback',
   'export',
 ]
-const PARALLEL_WRITES = 32
-
-type File = [path: string, data: string | Buffer]
 
 export async function writeStaged(
   repo: Repo,
@@ -46,20 +42,17 @@ async function writeFirst(repo: Repo, documents: (Receipt | Decision)[]): Promis
   const scratch = scratchPath(repo)
   await writeAll(repo, scratch, documents.map(fileOf))
   await rename(join(scratch, LEDGER), join(repo.root, LEDGER))
-  await syncFolder(repo.store)
+  await syncFolders([repo.store])
 }
 
-function fileOf({ id, ...document }: Receipt | Decision): File {
+function fileOf({ id, ...document }: Receipt | Decision): NewFile {
   return [receiptPath(document.subject, id), `${JSON.stringify(document, null, 2)}\n`]
 }
 
 /** Files are named by their content, so one that exists is already right, and writers need no lock. */
-async function writeAll(repo: Repo, root: string, files: File[]): Promise<void> {
-  const fresh = files.map(([path, data]): File => [join(root, path), data]).filter(([path]) => !existsSync(path))
+async function writeAll(repo: Repo, root: string, files: NewFile[]): Promise<void> {
+  const fresh = files.map(([path, data]): NewFile => [join(root, path), data]).filter(([path]) => !existsSync(path))
   if (fresh.length === 0) return
-  const temp = scratchPath(repo)
-  const options = { concurrency: PARALLEL_WRITES }
-  await pMap(fresh, ([path, data], index) => replaceFile(path, data, `${temp}-${index}`), options)
-  const folders = new Set(fresh.flatMap(([path]) => [dirname(path), dirname(dirname(path))]))
-  await pMap(folders, syncFolder, options)
+  await replaceFiles(fresh, scratchPath(repo))
+  await syncFolders(new Set(fresh.flatMap(([path]) => [dirname(path), dirname(dirname(path))])))
 }

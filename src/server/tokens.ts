@@ -5,7 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import * as v from 'valibot'
 import { STATE_FOLDER } from '../identity/profile.ts'
-import { replaceFile } from '../system/durable.ts'
+import { replaceFiles } from '../system/durable.ts'
 import { CraikError, unlessMissing } from '../system/errors.ts'
 import { sha256 } from '../system/hash.ts'
 import { hashOfId, matchesId, onlyMatch } from '../system/ids.ts'
@@ -35,7 +35,7 @@ export async function createToken(scope: Scope, label: string | undefined): Prom
     throw new CraikError('bad-input', message, `craik tokens create --scope ${scope} --name review-bot`)
   }
   mkdirSync(FOLDER, { recursive: true, mode: 0o700 })
-  await replaceFile(fileOf(hash), JSON.stringify(stored), join(FOLDER, `${hash}.new`), 0o600)
+  await replaceFiles([[fileOf(hash), JSON.stringify(stored)]], join(FOLDER, `${hash}.new`), 0o600)
   return { id: `token_${hash}`, ...stored, token }
 }
 

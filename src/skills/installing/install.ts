@@ -10,7 +10,7 @@ import type { Workspace } from '../../governance/workspace.ts'
 import { manifestFault, ManifestSchema, type Manifest } from '../../ledger/manifest.ts'
 import { ReceiptSchema, type Attempt } from '../../ledger/receipts.ts'
 import { SUBJECT_PATTERN } from '../../ledger/subjects.ts'
-import { scratchPath, syncFolder, writeDurably } from '../../system/durable.ts'
+import { scratchPath, syncFolders, writeDurably } from '../../system/durable.ts'
 import { CraikError, unlessMissing } from '../../system/errors.ts'
 import { git } from '../../system/git.ts'
 import { jsonAs } from '../../system/json.ts'
@@ -152,9 +152,7 @@ export function savedFolder(repo: Repo, folder: string): string {
 
 async function settle(repo: Repo, steps: Step[]): Promise<void> {
   const folders = new Set(steps.flatMap(({ path }) => [dirname(path), dirname(dirname(path))]))
-  await pMap([...folders].map((folder) => join(repo.root, folder)).filter(existsSync), syncFolder, {
-    concurrency: PARALLEL_WRITES,
-  })
+  await syncFolders([...folders].map((folder) => join(repo.root, folder)).filter(existsSync))
   const flipped = steps.filter(({ before, after }) => after && isExecutable(before) !== isExecutable(after))
   if (flipped.length === 0 || gitTrusts(repo, 'fileMode')) return
   for (const { path, after } of flipped)
