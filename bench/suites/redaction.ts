@@ -26,7 +26,8 @@ async function secretlint(content: string): Promise<string> {
     source,
     options: { config: { rules: [{ id: creator.meta.id, rule: creator }] } },
   })
-  return messages.reduceRight((text, { range }) => text.slice(0, range[0]) + text.slice(range[1]), content)
+  const cuts = [0, ...messages.flatMap(({ range }) => range), content.length]
+  return cuts.reduce((text, cut, index) => (index % 2 ? text + content.slice(cuts[index - 1], cut) : text), '')
 }
 
 export default async function redaction(bench: Bench): Promise<void> {
@@ -36,12 +37,17 @@ export default async function redaction(bench: Bench): Promise<void> {
   linearity(bench)
 }
 
+/** Processor time, which other work on the machine hardly moves. */
 async function milliseconds(redact: Redact, texts: string[]): Promise<number> {
   const times: number[] = []
   for (let round = 0; round < 5; round++) {
-    const start = performance.now()
-    for (const text of texts) await redact(text)
-    times.push(performance.now() - start)
+    const start = process.cpuUsage()
+    for (const text of texts) {
+      const redacted = redact(text)
+      if (typeof redacted !== 'string') await redacted
+    }
+    const { user, system } = process.cpuUsage(start)
+    times.push((user + system) / 1000)
   }
   return median(times)
 }
@@ -49,7 +55,9 @@ async function milliseconds(redact: Redact, texts: string[]): Promise<number> {
 /** A library's cost for each call and for each character differ, so the same log is given in both ways. */
 async function speed(bench: Bench): Promise<void> {
   const log = Buffer.from(ordinaryLog(5 * MB)).toString()
-  const ways = { '5 MB of log as one string': [log], '500 lines of log, one at a time': log.split('\n', 500) }
+  const ways = { '5 MB of log as one string': [log], '10,000 lines of log, one at a time': log.split('\n', 10_000) }
+  if ((await secretlint(log)).includes('ghp_') || redactPii.redact(log).includes('10.0.1.1'))
+    throw new Error('A peer did not do its work.')
   for (const [work, texts] of Object.entries(ways)) {
     const ours = await milliseconds(craik, texts)
     for (const [against, redact, faster] of PEERS)

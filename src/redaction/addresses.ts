@@ -1,6 +1,7 @@
 // What stands before an `@`: a password in a URL, or the owner of a mailbox.
 import { emailAddress } from 'redact-pii/lib/built-ins/simple-regexp-patterns.js'
-import { endOf, lineBefore, matchAt, scan, spanAt, type Span } from './span.ts'
+import { atEach, given, type Rule } from './rule.ts'
+import { endOf, lineBefore, matchAt, spanAt, type Span } from './span.ts'
 import { isPlaceholder, looksChosen, looksGenerated } from './values.ts'
 
 // A password may hold `@`, `/` or `#` unescaped, so it runs to the last `@` that a host follows. A port is no password.
@@ -11,25 +12,24 @@ const DRIVER_LOGIN = /@(?=tcp\(|unix\(|\/\/)(?<=(?:\w:|oracle:\w{3,4}:\w{1,30}\/
 const BARE_LOGIN =
   /@(?=[a-z\d][\w-]{0,63}[.:]\w)(?<=(?:^|[\s="'])(?!mailto|sips?:|xmpp|acct|e?mail|from:|to:|cc:|user:|npm:|\w+:v?\d+\.)[a-z][\w.-]{0,40}:([^\s:/"'\]@]{6,64})@)/gi
 
-export function findUrlCredentials(text: string): Span[] {
-  if (!text.includes('@')) return []
-  const inUrls = scan(text, USER_INFO, (match) => {
-    const [whole, user, given, token = ''] = match
-    const start = match.index + whole.length - 1 - (given ?? token).length
-    if (given === undefined) return looksGenerated(token) && !isPlaceholder(token) && spanAt(start, token, 'credential')
-    const password = /^[^@]*(?=@[\w-]+(?:\.[\w-]+)+(?::\d+)?[/?])/.exec(given)?.[0] ?? given
-    if (looksGenerated(user!.slice(0, -1), 20) && !isPlaceholder(user!)) {
-      return spanAt(start - user!.length, user + password, 'credential')
-    }
-    return !user!.startsWith('[') && isPassword(password) && spanAt(start, password, 'credential')
-  })
-  const inDrivers = scan(text, DRIVER_LOGIN, ({ index, 1: password = '' }) => {
-    return isPassword(password) && spanAt(index - password.length, password, 'credential')
-  })
-  const withoutScheme = scan(text, BARE_LOGIN, ({ index, 1: password = '' }) => {
-    return isPassword(password) && looksChosen(password) && spanAt(index - password.length, password, 'credential')
-  })
-  return [...inUrls, ...inDrivers, ...withoutScheme]
+export const URL_CREDENTIALS: Rule[] = given(/@/, [
+  atEach(USER_INFO, userInfo, /@/),
+  atEach(DRIVER_LOGIN, passwordBefore),
+  atEach(BARE_LOGIN, (match) => looksChosen(match[1]!) && passwordBefore(match)),
+])
+
+function userInfo({ 0: whole, 1: user = '', 2: typed, 3: token = '', index }: RegExpExecArray): Span | false {
+  const start = index + whole.length - 1 - (typed ?? token).length
+  if (typed === undefined) return looksGenerated(token) && !isPlaceholder(token) && spanAt(start, token, 'credential')
+  const password = /^[^@]*(?=@[\w-]+(?:\.[\w-]+)+(?::\d+)?[/?])/.exec(typed)?.[0] ?? typed
+  if (looksGenerated(user.slice(0, -1), 20) && !isPlaceholder(user)) {
+    return spanAt(start - user.length, user + password, 'credential')
+  }
+  return !user.startsWith('[') && isPassword(password) && spanAt(start, password, 'credential')
+}
+
+function passwordBefore({ index, 1: password = '' }: RegExpExecArray): Span | false {
+  return isPassword(password) && spanAt(index - password.length, password, 'credential')
 }
 
 function isPassword(value: string): boolean {
@@ -45,16 +45,25 @@ const MAILBOX = new RegExp(String.raw`(?<=((?:(?!(?<=\\)[nrt])[${LETTER}\d_.+-]|
 const NOT_A_DOMAIN =
   /\.(?:png|jpe?g|gif|webp|svg|avif|[cm]?js|tsx?|css|json|ya?ml|patch|tgz|gz|service|socket|timer|slice|target)$|^@(?:openssh\.com|libssh\.org)$|^@v?\d+\.\d/
 
-export function findEmails(text: string): Span[] {
-  return scan(text, DOMAIN, (match) => {
-    const [domain] = match
-    const mailbox = matchAt(MAILBOX, text, match.index)?.[1]?.replace(/^[.+-]+/, '')
-    if (!mailbox || mailbox === 'git' || NOT_A_DOMAIN.test(domain)) return
-    const start = match.index - mailbox.length
-    const after = text.slice(endOf(match), endOf(match) + 40)
-    const isRemote = /^(?::[~/]|:[\w.-]+\/|\()/.test(after) || /:\/\/(?:[^\s/]*:)?$/.test(lineBefore(text, start, 80))
-    // redact-pii knows ASCII addresses only.
-    const ascii = (mailbox + domain).replaceAll(/[^\w.+@]/g, 'a')
-    return !isRemote && ascii.match(emailAddress)?.[0] === ascii && spanAt(start, mailbox + domain, 'email')
-  })
+const SPELLED_OUT = /(?<![\w.+-])[\w.+-]{1,64} ?[[(]at[\])] ?[\w-]{1,63}(?:(?: ?[[(]dot[\])] ?|\.)[a-z]{2,24}){1,3}/gi
+
+export const EMAILS: Rule[] = given(/@|at[\])]/i, [
+  atEach(DOMAIN, email),
+  atEach(
+    SPELLED_OUT,
+    ({ 0: address, index }) => /dot[\])]| /i.test(address) && spanAt(index, address, 'email'),
+    /[[(]at[\])]/i,
+  ),
+])
+
+function email(match: RegExpExecArray, text: string): Span | false {
+  const [domain] = match
+  const mailbox = matchAt(MAILBOX, text, match.index)?.[1]?.replace(/^[.+-]+/, '')
+  if (!mailbox || mailbox === 'git' || NOT_A_DOMAIN.test(domain)) return false
+  const start = match.index - mailbox.length
+  const after = text.slice(endOf(match), endOf(match) + 40)
+  const isRemote = /^(?::[~/]|:[\w.-]+\/|\()/.test(after) || /:\/\/(?:[^\s/]*:)?$/.test(lineBefore(text, start, 80))
+  // redact-pii knows ASCII addresses only.
+  const ascii = (mailbox + domain).replaceAll(/[^\w.+@]/g, 'a')
+  return !isRemote && ascii.match(emailAddress)?.[0] === ascii && spanAt(start, mailbox + domain, 'email')
 }

@@ -1,11 +1,12 @@
 // A value that its name gives away, in whatever syntax joins the two.
 import { isSecret, type Join, type NamedValue } from './named-values.ts'
-import { NAME_HINTS, strengthOf, type Strength } from './names.ts'
+import { NAME_ENDING, strengthOf, type Strength } from './names.ts'
 import { endOfValue, readValue } from './read-value.ts'
-import { endOf, lineBefore, matchAt, scan, spanAt, type Span } from './span.ts'
-import { isExpression, isPlaceholder, isSentence } from './values.ts'
+import { atEach, inAnyCase, type Rule } from './rule.ts'
+import { endOf, lineBefore, matchAt, spanAt, type Span } from './span.ts'
+import { isExpression, isSentence } from './values.ts'
 
-const NAME_ENDS = NAME_HINTS.map((hint) => new RegExp(String.raw`(?:${hint})(?:[\w.-]{0,40}\w)?`, 'gi'))
+const NAME_END = new RegExp(String.raw`${NAME_ENDING}(?:[\w.-]{0,40}\w)?`, 'gi')
 const NAME_START =
   /(?<=((?:(?:api|access|secret|private|licen[cs]e|seed|recovery|backup|verification|one-time|security|2fa) )?(?:(?!(?<=\\)[nrt])[\w.-]){0,48}))/iy
 
@@ -13,14 +14,14 @@ const QUOTE = String.raw`(?:\\{0,7}["'\`])?`
 const BREAK = String.raw`(?:\r?\n|(?:\\r)?\\n)`
 const JOINS: Record<Join, string> = {
   // name: DB_PASSWORD, then value: ... as Kubernetes, .NET and HAR files have it
-  pair: String.raw`${QUOTE},?(?:\s|\\n){1,40}${QUOTE}(?:value|Value|content|default)${QUOTE} {0,9}[:=] ?`,
+  pair: String.raw`${QUOTE}(?:,|:? ?\{(?:\s{1,20}type {1,20}= string)?|(?=\s|\\n))(?:\s|\\n){0,40}${QUOTE}(?:value|(?:[A-Za-z]{1,12})?Value|content|default)${QUOTE} {0,9}[:=] ?`,
   element: String.raw`(?: [\w:]{1,20}="[^"\n]{0,40}"){0,3}>(?:<!\[CDATA\[)?(?=[^<\n]{1,200}<\/)|<\/key>\s{0,40}<string>`,
-  below: String.raw`${QUOTE} ?[:=](?: [|>][-+]?| \(| \\)? ?${BREAK}[ \t]{1,40}(?![\w.-]{1,60}:(?:\s|\\n)|- )`,
-  typed: String.raw`\??(?:: ?&?| )(?:[sS]tr(?:ing)?|SecretStr) {0,9}= {0,9}`,
+  below: String.raw`${QUOTE} ?[:=](?: [|>][-+]?| \(| \\)? ?${BREAK}{1,2}[ \t]{1,40}(?![\w.-]{1,60}:(?:\s|\\n)|- )|(?<=--[\w-]{1,40})${QUOTE}${BREAK} {0,40}- |(?<=; name="[\w-]{1,40})"${BREAK}{2}`,
+  typed: String.raw`\??(?:: ?&?(?:'static )?| )(?:[sS]tr(?:ing)?|SecretStr) {0,9}= {0,9}`,
   tight: '=(?![=> ])',
   spaced: String.raw`${QUOTE}(?:\]|\*\*)?[ \t]{0,40}(?:=>|[:?]?=(?!=)|:(?!:)(?:\*\*)?|：|<-)[ \t]{0,40}(?:\[ ?(?=\\{0,7}["'])|sha\d+=)?`,
   argument: String.raw`(?:\\{0,7}["'], ?|\()(?=\\{0,7}["'])`,
-  prose: String.raw`(?:(?: (?:for|of) [\w@.-]{1,30}(?: [\w@.-]{1,30}){0,2}?)?(?: (?:is|was|ist|es|est|é|(?:(?:is|was) )?(?:set|changed|reset) to|to))(?: now)?:? | {1,20}\| {1,20}|[ \t]{1,9}(?:\\\r?\n[ \t]{0,40})?|[は是为는] ?)`,
+  prose: String.raw`(?:(?: is \w{1,12}ed)? for [\w@.-]{1,30}(?: [\w@.-]{1,30})?: |(?: (?:for|of) [\w@.-]{1,30}(?: [\w@.-]{1,30}){0,2}?)?(?: (?:is|was|ist|es|est|é|(?:(?:is|was) )?(?:set|changed|reset) to|to))(?: now)?:? | {1,20}\| {1,20}|[ \t]{1,9}(?:\\\r?\n[ \t]{0,40})?|[は是为는] ?)`,
 }
 const JOIN_NAMES = Object.keys(JOINS) as Join[]
 const JOIN = new RegExp(
@@ -30,18 +31,15 @@ const JOIN = new RegExp(
   'y',
 )
 
-export function findAssignments(text: string): Span[] {
-  return NAME_ENDS.flatMap((nameEnd) => scan(text, nameEnd, (match) => secretsAfter(text, match)))
-}
+export const ASSIGNMENTS: Rule = atEach(NAME_END, secretsAfter, new RegExp(`${inAnyCase(NAME_ENDING)}[^a-z]`))
 
-function secretsAfter(text: string, nameEnd: RegExpExecArray): Span[] | Span | undefined {
+function secretsAfter(nameEnd: RegExpExecArray, text: string): Span[] | undefined {
   const name = matchAt(NAME_START, text, nameEnd.index)![1] + nameEnd[0]
   const start = endOf(nameEnd) - name.length
-  const strength = name === 'code' && /[?&]/.test(text[start - 1] ?? '') ? 'possible' : strengthOf(name)
+  const strength = /^(?:code|appid)$/.test(name) && /[?&]/.test(text[start - 1] ?? '') ? 'possible' : strengthOf(name)
   if (!strength) return undefined
   const joined = joinedSecret(text, start, name, strength)
-  if (joined) return [joined, ...restOfList(text, joined)]
-  return strength === 'password' || /^auth$|credential/i.test(name) ? passwordNear(text, endOf(nameEnd)) : undefined
+  return joined && [joined, ...restOfList(text, joined)]
 }
 
 const NEXT_IN_LIST = /\\{0,7}["'],\s{0,20}\\{0,7}["']([\w+/=.-]{16,200})(?=\\{0,7}["'](?! ?:))/y
@@ -53,19 +51,6 @@ function restOfList(text: string, first: Span): Span[] {
     spans.push(spanAt(endOf(next) - next[1]!.length, next[1]!, 'credential'))
   }
   return spans
-}
-
-const NEAR =
-  /[^\n]{0,48}?[\s"'`]((?=\S{0,30}\d)(?=\S{0,30}[!@#$%^&*])[A-Za-z][\w!@#$%^&*+?-]{7,40})(?=["'`]|[.,)]?(?:\s|$))/y
-const REFERENCE = /^[a-z-]+[#@]v?\d+$|%(?:20|2F|3A|3D)/
-
-/** In a syntax that is not known: letters, digits and symbols together, soon after a word such as "password". */
-function passwordNear(text: string, index: number): Span | undefined {
-  const near = matchAt(NEAR, text, index)
-  const value = near?.[1]
-  if (!value || !/\d/.test(value) || !/[!@#$%^&*]/.test(value)) return undefined
-  if (isPlaceholder(value) || REFERENCE.test(value)) return undefined
-  return spanAt(endOf(near) - value.length, value, 'credential')
 }
 
 const JUDGED_AFTER = 160

@@ -1,5 +1,7 @@
 // A secret is found in the text as a reader would see it, and removed from the text as it is.
-import { endOf, onLinesWith, scan, type Finder, type Span } from './span.ts'
+import { applyRules, onLinesWith, type Rule } from './rule.ts'
+import { sifter } from './sieve.ts'
+import { endOf, scan, type Finder, type Span } from './span.ts'
 
 // Colour codes, also as JSON and shells spell them, and characters that take no room. NUL is the other half of UTF-16.
 const UNSEEN =
@@ -13,35 +15,55 @@ function unescaped([, percent, unicode, entity]: RegExpExecArray): string {
 
 /** Runs `find` on the text with each match of `pattern` replaced, and gives the spans as places in the text itself. */
 function findThrough(text: string, pattern: RegExp, replace: (match: RegExpExecArray) => string, find: Finder): Span[] {
-  if (text.search(pattern) < 0) return find(text)
-  const origins = new Uint32Array(text.length + 1)
-  const pieces: string[] = []
-  let [read, written] = [0, 0]
-  const copy = (end: number): void => {
-    pieces.push(text.slice(read, end))
-    while (read < end) origins[written++] = read++
-  }
-  const widths = new Uint8Array(text.length)
+  // Where each piece starts in the new text, and in the old.
+  const [starts, origins] = [[0], [0]]
+  let seen = ''
   scan(text, pattern, (match) => {
-    copy(match.index)
-    const replacement = replace(match)
-    if (replacement) {
-      widths[written] = match[0].length - 1
-      origins[written++] = read
-      pieces.push(replacement)
-    }
-    read = endOf(match)
+    seen += text.slice(origins.at(-1), match.index) + replace(match)
+    starts.push(seen.length)
+    origins.push(endOf(match))
     return undefined
   })
-  copy(text.length)
-  return find(pieces.join('')).map((span) => {
-    return { ...span, start: origins[span.start]!, end: origins[span.end - 1]! + widths[span.end - 1]! + 1 }
-  })
+  const origin = (index: number, piece: number): number => origins[piece]! + index - starts[piece]!
+  // Unseen characters at either edge of a span stay, and an escape at its end goes whole.
+  const endsInEscape = (end: number): boolean => pattern === ESCAPE && starts[lastAtMost(starts, end)] === end
+  return find(seen + text.slice(origins.at(-1))).map(({ start, end, ...rest }) => ({
+    ...rest,
+    start: origin(start, lastAtMost(starts, start)),
+    end: origin(end, lastAtMost(starts, endsInEscape(end) ? end : end - 1)),
+  }))
 }
 
-/** Has `find` see through colour codes, and look again wherever percent signs, `\u` or entities stand for text. */
-export function undisguised(find: Finder): Finder {
-  const findUnescaped = onLinesWith(new RegExp(ESCAPE), (line) => findThrough(line, ESCAPE, unescaped, find))
-  const alsoUnescaped: Finder = (text) => [...find(text), ...findUnescaped(text)]
+function lastAtMost(ascending: number[], value: number): number {
+  let [low, high] = [0, ascending.length - 1]
+  while (low < high) {
+    const middle = (low + high + 1) >> 1
+    if (ascending[middle]! <= value) low = middle
+    else high = middle - 1
+  }
+  return low
+}
+
+function findUnescaped(text: string, find: Finder): Span[] {
+  return text.search(ESCAPE) < 0 ? [] : findThrough(text, ESCAPE, unescaped, find)
+}
+
+/** Has `find` see through colour codes, and look again where percent signs, `\u` or entities stand for text. */
+export function throughDisguises(find: Finder): Finder {
+  const alsoUnescaped: Finder = (text) => [...find(text), ...findUnescaped(text, find)]
   return (text) => findThrough(text, UNSEEN, () => '', alsoUnescaped)
+}
+
+/** The same for rules. The one pass that finds their cues also finds the disguises. */
+export function undisguised(rules: Rule[]): Finder {
+  const findPlain: Finder = (text) => applyRules(rules, text, sift(text))
+  const all = [...rules, onLinesWith(ESCAPE, (line) => findUnescaped(line, findPlain))]
+  const sift = sifter([...all.map(({ cue }) => cue), UNSEEN])
+  const findSeen: Finder = (text) => applyRules(all, text, sift(text))
+  return (text) => {
+    const lines = sift(text)
+    if (lines.length === 0) return []
+    const hasUnseen = lines.some(({ cues }) => cues & (1 << all.length)) && text.search(UNSEEN) >= 0
+    return hasUnseen ? findThrough(text, UNSEEN, () => '', findSeen) : applyRules(all, text, lines)
+  }
 }

@@ -1,4 +1,5 @@
 import { endOfValue, readValue } from './read-value.ts'
+import { atEach, type Rule } from './rule.ts'
 import { endOf, matchAt, scan, spanAt, type Span } from './span.ts'
 import { isAboutSecret, isExpression, isPlaceholder, looksChosen, looksGenerated } from './values.ts'
 
@@ -11,19 +12,17 @@ const COOKIE = /([\w.%$-]{1,80})=((?:\\?")?)([^\s;"'\\]*)(?:\\?"(?=;))?(; ?)?/y
 const COOKIE_ATTRIBUTE = /^(?:path|domain|expires|max-age|samesite|priority)$/i
 const PARAMETER = /(?:response|signature|oauth_token|mac)=\\?"?([\w+/=%-]{8,})/gi
 
-export function findHeaders(text: string): Span[] {
-  return scan(text, HEADER, (match) => {
-    const header = match[0].toLowerCase()
-    if (header.startsWith('cookie')) return cookies(text, endOf(match))
-    if (/(?:digest|oauth|hawk|signature|hmac-sha256) $/.test(header)) {
-      const parameters = signedParameters(text, endOf(match))
-      if (parameters.length > 0) return parameters
-    }
-    const value = readValue(text, endOf(match))
-    if (!value || !isCredential(header, value.text)) return
-    return { start: value.start, end: endOfValue(text, value), kind: 'credential' }
-  })
-}
+export const HEADERS: Rule = atEach(HEADER, (match, text) => {
+  const header = match[0].toLowerCase()
+  if (header.startsWith('cookie')) return cookies(text, endOf(match))
+  if (/(?:digest|oauth|hawk|signature|hmac-sha256) $/.test(header)) {
+    const parameters = signedParameters(text, endOf(match))
+    if (parameters.length > 0) return parameters
+  }
+  const value = readValue(text, endOf(match))
+  if (!value || !isCredential(header, value.text)) return
+  return { start: value.start, end: endOfValue(text, value), kind: 'credential' }
+})
 
 function isCredential(header: string, value: string): boolean {
   if (isPlaceholder(value) || isExpression(value) || isAboutSecret(value) || /^[a-z]+=[^=]/i.test(value)) return false
@@ -42,7 +41,7 @@ function cookies(text: string, index: number): Span[] {
     if (!isSetting && !COOKIE_ATTRIBUTE.test(name) && !isPlaceholder(value)) {
       spans.push(spanAt(cookie.index + name.length + 1 + quote.length, value, 'credential'))
     }
-    HEADER.lastIndex = endOf(cookie)
+    HEADER.lastIndex += cookie[0].length
     if (!more) break
   }
   return spans

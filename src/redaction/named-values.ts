@@ -28,7 +28,8 @@ export interface NamedValue {
 export function isSecret(named: NamedValue): boolean {
   const { name, strength, join, value } = named
   if (isNoValue(named)) return false
-  if (strength === 'digits') return /^\d[\d-]{2,}$/.test(value.text)
+  if (strength === 'digits')
+    return /^\d[\d-]{2,}$/.test(value.text) && !(name === 'pin' && /^ (?:is|of|on|to) /.test(named.after))
   if (strength === 'possible') return join !== 'argument' && isGenerated(named) && isTellingEnough(named)
   const isFlag = name.startsWith('-') && join !== 'spaced'
   return !isFlag && (join === 'prose' || join === 'argument')
@@ -47,11 +48,16 @@ const LIST_OR_LINK = /^!?[[{(]["'[{\\#]|\]\(/
 const NEXT_SETTING = /^--?[a-z-]+$|^[a-z_-]+=[^=]/
 const COLOUR_OR_PATTERN = /^#[\da-fA-F]{6}$|\(\?:|\[\^|\[(?:0-9|a-z|A-Z)|^\/[(^]/
 const BETWEEN_TWO_STRINGS = /^ .* $|^[,;)] /
+const AMAZON_RESOURCE = /:\d{12}:$/
+const NAME_OF_SECRET =
+  /^(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD|ID)$|^[a-z-]+\/(?:[\w-]+\/)*(?:secrets?\/|[a-z]+(?:Password|Token|Secret)$)/
 const MINIFIED = /^[\w$.]{1,12}(?:[,;]|&&|\|\|)[\w$]+[.(]\w/
 const TYPE_NAME = /^(?:[A-Z]+[a-z]+\d{0,2})+[A-Z][a-z]+$/
 const ENVIRONMENT_NAME = /^[A-Z\d]+_[A-Z\d_]+$/
 
-function isNoValue({ name, strength, join, value: { text, quoted }, after }: NamedValue): boolean {
+function isNoValue({ name, strength, join, value: { text, quoted }, before, after }: NamedValue): boolean {
+  if (AMAZON_RESOURCE.test(before) || NAME_OF_SECRET.test(text)) return true
+  if (before.endsWith('${') && text.startsWith('?')) return true
   if (text.length < (strength === 'password' || strength === 'digits' ? 3 : 6)) return true
   if (isCommonWord(text) || isPlaceholder(text) || isAboutSecret(text)) return true
   if ([LIST_OR_LINK, NEXT_SETTING, COLOUR_OR_PATTERN].some((pattern) => pattern.test(text))) return true
@@ -89,7 +95,8 @@ function isMentionedSecret(named: NamedValue): boolean {
   const { name, strength, join, value, before } = named
   const isVariable = ENVIRONMENT_NAME.test(name)
   if (strength !== 'password') return isGenerated(named) || (isVariable && looksChosen(value.text))
-  if (value.quoted && (join === 'prose' || isVariable) && !isAnotherName(named)) return true
+  if (value.quoted && (join === 'prose' || isVariable || /\.(?:set|with)[A-Z]/.test(name)) && !isAnotherName(named))
+    return true
   if (ASIDE_OR_TICKET.test(value.text)) return false
   return looksChosen(value.text) || looksGenerated(value.text, 12) || NETRC.test(before)
 }
@@ -112,7 +119,7 @@ function isTellingEnough({ name, join, value: { text }, before }: NamedValue): b
   if (singular && singular !== 'possible') return true
   if (SLUG.test(text)) return false
   if (join !== 'prose' && /[?&]$/.test(before)) return true
-  if (/^sig(?:nature)?$/i.test(name)) return false
+  if (/^(?:sig(?:nature)?|login)$/i.test(name)) return false
   if (ENVIRONMENT_NAME.test(name) || /^x-|sess(?:ion)?id/i.test(name)) return true
   return /[a-z]/.test(text) && /[A-Z]/.test(text) && !PATH.test(text)
 }

@@ -4,34 +4,32 @@
  */
 export type Strength = 'password' | 'digits' | 'secret' | 'likely' | 'possible'
 
-const LATIN_PASSWORD = 'passwort|kennwort|wachtwoord|mot de passe|contrasena|contraseña|senha|lösenord'
-const OTHER_PASSWORD = 'пароль|密码|密碼|密钥|口令|パスワード|비밀번호'
+export const FOREIGN_PASSWORD =
+  'passwort|kennwort|wachtwoord|mot de passe|contrasena|contraseña|senha|lösenord|hasło|heslo|salasana|şifre|пароль|密码|密碼|密钥|口令|パスワード|비밀번호'
 
-/** Every name that `strengthOf` knows holds one of these. They are two lists because short words slow a search. */
-export const NAME_HINTS = [
-  `pass|pwd|secret|token|key|auth|cred|sess|sig|bearer|jwt|psk|salt|mnemonic|phrase|pat|pin|otp|cvv|cvc|sid|code|${LATIN_PASSWORD}`,
-  `pw(?!d)|${OTHER_PASSWORD}`,
-]
+/** Every name that `strengthOf` knows has a word that ends in one of these. */
+export const NAME_ENDING = `(?:pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|auth|cred(?:ential)?|sess(?:ion)?(?:id)?|sig(?:nature)?|bearer|jwt|psk|salt|mnemonic|phrase|pat|pin|otp|cvv|cvc|sid|code|login|appid|${FOREIGN_PASSWORD})s?`
 
 const QUALIFIER =
   /(?: (?:\d+|v\d|prod|production|dev|staging|test|live|old|new|value|plain|raw|str|string|b64|base|hex|data|confirm|confirmation))+$/
 const HARMLESS =
-  /(?:^| )(?:no|not|has|is|public|pub|publishable|cache|idempotency|partition|sort|primary key$|foreign|page|next|cursor|continuation|pagination|max|min|num|design|host key$)(?: |$)| (?:id|ids|name|file|path|dir|url|uri|count|hash|digest|sha|fingerprint|type|ref|arn|prefix|length|env|var)$/
+  /(?:^| )(?:no|not|has|is|public|pub|publishable|cache|idempotency|partition|sort|primary key$|foreign|page|next|cursor|continuation|pagination|max|min|num|design|existing|socket key$|host key$)(?: |$)| (?:id|ids|name|file|path|dir|url|uri|count|hash|digest|sha|fingerprint|type|ref|arn|prefix|length|env|var)$/
 const STRENGTHS: [RegExp, Strength][] = [
-  [/(?:pass ?word|passwd|pass ?phrase|passcode|mnemonic|(?:seed|recovery) phrase|(?:^| )(?:pwd|pw))$/, 'password'],
+  [
+    /(?:pass ?word|passwd|pass ?phrase|passcode|mnemonic|(?:seed|recovery) phrase|(?:^| )(?:pwd|(?:bind|root)?pw))$/,
+    'password',
+  ],
   [/(?:db|ssh|store|key|require|smtp|mail|admin|root|user|mysql|redis|ftp|proxy) ?pass$|masterauth$/, 'password'],
   [
-    /(?:api|access|secret|private|signing|encryption|master|account|licen[cs]e|subscription|app|auth|shared) ?key$/,
+    /(?:api|access|secret|private|signing|encryption|master|account|licen[cs]e|subscription|app|auth|shared|hmac|jwt|aes|unseal) ?key$/,
     'secret',
   ],
   [/(?:api|access|auth|refresh|session|bearer|bot|private|security) ?token$|.secret$|(?:^| )psk$/, 'secret'],
+  [new RegExp(`(?:token|secret|credentials?|(?:^| )(?:pass|auth|creds?|jwt|pat)|${FOREIGN_PASSWORD})$`), 'likely'],
   [
-    new RegExp(
-      `(?:token|secret|credentials?|(?:^| )(?:pass|auth|creds?|jwt|pat)|${LATIN_PASSWORD}|${OTHER_PASSWORD})$`,
-    ),
-    'likely',
+    /(?:key|token|secret|password|sess|session|sessid|salt|signature)s?(?: |$)|(?:^| )(?:bearer|sig|sid|login)$/,
+    'possible',
   ],
-  [/(?:key|token|secret|password|sess|session|sessid|salt|signature)s?(?: |$)|(?:^| )(?:bearer|sig|sid)$/, 'possible'],
 ]
 
 export function wordsOf(name: string): string {

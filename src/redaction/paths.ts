@@ -1,17 +1,17 @@
 // Paths that mean something on one machine only. System paths, such as /usr/bin or C:\Windows, are the same anywhere.
-import { endOf, lineBefore, matchAt, onLinesWith, scan, type Finder, type Span } from './span.ts'
+import { onLinesWith, type Rule } from './rule.ts'
+import { endOf, lineBefore, matchAt, scan, type Span } from './span.ts'
 
 const SEPARATOR = String.raw`(?:\\{0,3}/|\\{1,8})`
 const POSIX_TOPS =
-  'home|Users|root|tmp|Volumes|media|mnt|cygdrive|private|var/(?:folders|tmp|home|root)|run/(?:user|media)|(?:export|usr|nfs|data)/home|System/Volumes/Data|[a-z]/Users|host_mnt'
+  'home[0-9]?|scratch|[c-e](?=/[A-Za-z]{3,32}/)|Users|root|tmp|Volumes|media|mnt|cygdrive|private|var/(?:folders|tmp|home|root)|run/(?:user|media)|(?:export|usr|nfs|data)/home|System/Volumes/Data|[a-z]/Users|host_mnt'
 const STARTS = [
   String.raw`\\{0,3}/(?:${POSIX_TOPS.replaceAll('/', String.raw`\\{0,3}/`)})\\{0,3}/`,
-  String.raw`(?:/|\\{2,4}[?.]\\{1,2})?(?<![A-Za-z\d](?<!\\[nrt]))[A-Za-z]:(?:\\{1,8}|/(?!/))`,
-  String.raw`\\{2,4}[\w$?.-]{2,64}\\{1,2}(?=[A-Za-z])|//wsl[\w$.]{1,10}/|(?:smb|afp)://(?![^/\s]*@)|\\{1,2}Users\\{1,2}`,
+  String.raw`(?:/|\\{2,4}[?.]\\{1,2})?(?<![A-Za-z\d](?<!\\[nrt]))[A-Za-z]:(?:\\{1,8}|/(?=[^/]))`,
+  String.raw`\\{2,4}[\w$?.-]{2,64}\\{1,2}(?=[A-Za-z])|//wsl[\w$.]{1,10}/|(?:smb|afp)://(?![^/\s]*@)|(?:\\{1,2}Device\\{1,2}\w{1,20})?\\{1,2}Users\\{1,2}`,
   String.raw`~[a-z]{0,32}/(?=[\w.\u00C0-\uFFFF])|~\\{1,2}(?=[A-Z][a-z]|[a-z]{3,32}\\)`,
   '-(?:[A-Z]--)?(?:Users|home)-(?=\\w+-)|[A-Z]--Users-',
 ]
-const HINT = String.raw`/(?:home|Users|root|tmp|Volumes|media|mnt|cygdrive|private|var|run|host_mnt|wsl)|\\|~|smb:|afp:|:/[^/]|-Users-|-home-`
 const FILE_URL = 'file://'
 const LOCAL = new RegExp(STARTS.join('|'), 'g')
 
@@ -35,12 +35,12 @@ const ESCAPES =
   /^(?:[a-z]:\\[dsw]|[A-Za-z]:\\[nrt])(?![a-z]{2,}(?:[\\.]|$))|^\\\\[^\\]+\\\\[a-z]|^\\+(?:[a-z]\??|[ux][\dA-Fa-f]{2}[^\\]*)\\|^[a-z]:\/\W|^[A-Z]:\/[A-Z]:/
 // What may stand before a path: not a word or a URL that it is the end of, and not a request's method.
 const JOINED =
-  /[\w.)\]}>*$%~@/\\-]$|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|route|endpoint) $|(?:from |import\(|href=|to=)["']$/
+  /[\w.)\]}>*$%~@/\\-]$|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|route|endpoint) $|(?:from |import\(|href=|src=|to=)["']$/
 const DETACHED =
-  /(?:\\[nrt]|(?:^|\s)(?:-[A-Za-z]|\d?>{1,2}|-+>)|<\w+>|:\/\/(?:localhost|file)?|\/@fs|\.{3}|(?:^|\s)\*{1,2}|^[+-])$/
+  /(?:\\[nrt]|(?:^|\s)(?:-[A-Za-z]|\d?>{1,2}|-+>)|<\w+>|:\/\/(?:localhost|file|\/)?|file:\/\/[\w.-]+|\/@fs|\.{3}|(?:^|\s)\*{1,2}|^[+-])$/
 
 function startsPath(text: string, index: number): boolean {
-  const before = lineBefore(text, index, 16)
+  const before = lineBefore(text, index, 32)
   return !JOINED.test(before) || (DETACHED.test(before) && !/https?:\/\/\w*$/.test(before))
 }
 
@@ -65,11 +65,6 @@ function localPath(text: string, match: RegExpExecArray): Span | undefined {
   return { start: index, end, kind: 'path' }
 }
 
-/** A slash, and as much of the folder's own name as is spelled the same everywhere. */
-function lastName(folder: string): string {
-  return `/${/([\w-]*)[^\\/]*[\\/]*$/.exec(folder)![1]}`
-}
-
 /** A folder in any spelling: either slash, doubled in a string, as a file URL, or as Git Bash and WSL print a drive. */
 function spellings(folder: string): RegExp | undefined {
   const [first, ...rest] = folder.replace(/^\/private(?=\/(?:var|tmp)\/)/, '').split(/[\\/]+/)
@@ -89,10 +84,10 @@ function spellings(folder: string): RegExp | undefined {
 }
 
 /** Finds local paths. One inside `root` becomes relative, and one in a tool's folder under `home` starts with `~`. */
-export function pathFinder(root: string | undefined, home: string): Finder {
+export function pathRule(root: string | undefined, home: string): Rule {
   const [inRoot, inHome] = [root, home].map((folder) => (folder ? spellings(folder) : undefined))
-  const hint = new RegExp([HINT, ...[root, home].flatMap((folder) => (folder ? lastName(folder) : []))].join('|'), 'gi')
-  return onLinesWith(hint, (line) => {
+  const sources = [LOCAL, inRoot, inHome].flatMap((pattern) => pattern?.source ?? [])
+  return onLinesWith(new RegExp(sources.join('|'), inRoot?.ignoreCase || inHome?.ignoreCase ? 'i' : ''), (line) => {
     const relative = inRoot ? scan(line, inRoot, (match) => shortened(line, match, '', '.')) : []
     const isToolFolder = (match: RegExpExecArray): boolean => match[1] !== undefined && line[endOf(match)] === '.'
     const own = inHome ? scan(line, inHome, (match) => isToolFolder(match) && shortened(line, match, '~/', '~')) : []

@@ -1,6 +1,7 @@
 // A key is often cut short at either end, indented, quoted line by line or written behind a log's prefix, so its
 // body is followed from the header and never matched against a footer.
-import { endOf, matchAt, scan, type Span } from './span.ts'
+import { atEach, type Rule } from './rule.ts'
+import { endOf, matchAt, type Span } from './span.ts'
 import { isPlaceholder, isWordy } from './values.ts'
 
 const ARMOUR = String.raw`[A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{0,5}`
@@ -19,23 +20,23 @@ const LINES_BEFORE =
   /(?<=((?:[A-Za-z\d+/=]{40,80}(?:\r?\n|\\n)[ \t]{0,20}){0,120}[A-Za-z\d+/=]{2,80})(?:\r?\n|\\n)[ \t]{0,20})/y
 const SHORTEST_REAL_BODY = 40
 
-export function findPrivateKeys(text: string): Span[] {
-  const fromStart = scan(text, START, (match) => {
-    const [opening, body] = match
-    if (body === 'LS0tLS1CRUdJTi' && !Buffer.from(opening.slice(0, 64), 'base64').includes('PRIVATE')) return
-    const { end, length } = followBody(text, endOf(match), body ? opening.length : 0)
-    if (length === 0) return
-    const dashes = /-{0,5} ?$/.exec(text.slice(Math.max(0, match.index - 6), match.index))![0]
-    const footer = matchAt(FOOTER, text, end)
-    const start = match.index - (dashes.includes('-') ? dashes.length : 0)
-    return keySpan(start, footer ? endOf(footer) : end, length)
-  })
-  const fromEnd = scan(text, END_ALONE, (match) => {
-    const lines = matchAt(LINES_BEFORE, text, match.index)
-    if (!lines?.[1] || lines[1].length < SHORTEST_REAL_BODY || isPlaceholder(lines[1])) return
-    return keySpan(text.lastIndexOf(lines[1], match.index), endOf(match), lines[1].length)
-  })
-  return [...fromStart, ...fromEnd]
+export const PRIVATE_KEYS: Rule[] = [atEach(START, fromStart), atEach(END_ALONE, fromEnd)]
+
+function fromStart(match: RegExpExecArray, text: string): Span | undefined {
+  const [opening, body] = match
+  if (body === 'LS0tLS1CRUdJTi' && !Buffer.from(opening.slice(0, 64), 'base64').includes('PRIVATE')) return undefined
+  const { end, length } = followBody(text, endOf(match), body ? opening.length : 0)
+  if (length === 0) return undefined
+  const dashes = /-{0,5} ?$/.exec(text.slice(Math.max(0, match.index - 6), match.index))![0]
+  const footer = matchAt(FOOTER, text, end)
+  const start = match.index - (dashes.includes('-') ? dashes.length : 0)
+  return keySpan(start, footer ? endOf(footer) : end, length)
+}
+
+function fromEnd(match: RegExpExecArray, text: string): Span | undefined {
+  const lines = matchAt(LINES_BEFORE, text, match.index)
+  if (!lines?.[1] || lines[1].length < SHORTEST_REAL_BODY || isPlaceholder(lines[1])) return undefined
+  return keySpan(text.lastIndexOf(lines[1], match.index), endOf(match), lines[1].length)
 }
 
 function keySpan(start: number, end: number, bodyLength: number): Span {

@@ -1,13 +1,13 @@
 import { homedir } from 'node:os'
-import { findEmails } from './addresses.ts'
-import { findCredentials } from './credentials.ts'
-import { undisguised } from './disguises.ts'
+import { EMAILS } from './addresses.ts'
+import { CREDENTIALS } from './credentials.ts'
+import { throughDisguises, undisguised } from './disguises.ts'
 import { isSecretField } from './named-values.ts'
-import { findNumbers } from './numbers.ts'
-import { pathFinder } from './paths.ts'
+import { NUMBERS } from './numbers.ts'
+import { pathRule } from './paths.ts'
 import { PolicyPatterns } from './policy-patterns.ts'
 import { marker, merged, type Finder, type Span, type Stretch } from './span.ts'
-import { findUnnamedTokens } from './unnamed-tokens.ts'
+import { UNNAMED_TOKENS } from './unnamed-tokens.ts'
 
 export interface Redactor {
   text(text: string): string
@@ -18,17 +18,13 @@ export interface Redactor {
 /** Removing one thing can lay another bare, so a text is redacted until it stays the same. */
 const MOST_PASSES = 8
 const SURROUNDINGS = 400
-/** Most strings in a record are a word, a time or an id. */
-const BARE_FACT = /^(?:[a-z-]{0,15}|[\d-]{10}T[\d:.]{8,12}Z|(?:[a-z]{6,}_|(?:task|risk)_)?[a-f\d]{64})$/
 
 /** `root` is the repository, inside which paths become relative. `patterns` are the policy's regular expressions. */
 export function createRedactor({ root, patterns = [] }: { root?: string; patterns?: string[] }): Redactor {
   const policy = new PolicyPatterns(patterns)
-  const finders: Finder[] = [findCredentials, findUnnamedTokens, findEmails, findNumbers, pathFinder(root, homedir())]
-  const find = undisguised((text) => [
-    ...(BARE_FACT.test(text) ? [] : finders.flatMap((each) => each(text))),
-    ...policy.find(text),
-  ])
+  const findKnown = undisguised([...CREDENTIALS, UNNAMED_TOKENS, ...EMAILS, ...NUMBERS, pathRule(root, homedir())])
+  const findByPolicy = throughDisguises((text) => policy.find(text))
+  const find: Finder = patterns.length === 0 ? findKnown : (text) => [...findKnown(text), ...findByPolicy(text)]
 
   function redact(text: string): string {
     for (let pass = 0; pass < MOST_PASSES; pass++) {

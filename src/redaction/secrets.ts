@@ -1,6 +1,5 @@
 import { sha256 } from '../system/hash.ts'
 import { findCredentials } from './credentials.ts'
-import { undisguised } from './disguises.ts'
 import { merged, type Span } from './span.ts'
 import { isMadeUp, isWordy, looksGenerated } from './values.ts'
 
@@ -11,15 +10,13 @@ export interface FoundSecret {
   fingerprint: string
 }
 
-const find = undisguised(findCredentials)
-
 /**
  * The secrets in bytes that cannot be rewritten. A hit refuses a proposal, so this asks for more than redaction does:
  * a vendor's whole token, a key's body, or a credential that looks generated. `password: hunter2` is an example.
  */
 export function findSecrets(text: string): FoundSecret[] {
   let [line, counted] = [1, 0]
-  return merged(find(text).filter((span) => isCertain(span, text))).map(({ start, end, rule, kind }) => {
+  return merged(findCredentials(text).filter((span) => isCertain(span, text))).map(({ start, end, rule, kind }) => {
     for (; counted < start; counted++) if (text[counted] === '\n') line++
     const fingerprint = sha256(text.slice(start, end).replaceAll('\r', '')).slice(0, 12)
     return { rule: rule ?? kind, line, fingerprint }

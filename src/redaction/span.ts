@@ -1,4 +1,4 @@
-// Every finder keeps two rules. It does bounded work for each place that it looks at and rejects, so time is linear.
+// Every rule keeps two promises. It does bounded work for each place that it looks at and rejects, so time is linear.
 // It looks back for context and never ahead to a later line, so a stream can be cut at most line ends.
 
 export type Kind =
@@ -29,8 +29,7 @@ export interface Span extends Stretch {
 
 export type Finder = (text: string) => Span[]
 
-/** The start of a word, also after a line break that is spelled `\n` inside a string. */
-export const WORD_START = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))`
+export type Verdict = Span | Span[] | false | undefined
 
 export function marker(kind: Kind): string {
   return `[redacted:${kind}]`
@@ -40,35 +39,22 @@ export function marker(kind: Kind): string {
 export function scan(
   text: string,
   pattern: RegExp,
-  judge: (match: RegExpExecArray) => Span | Span[] | false | undefined,
+  judge: (match: RegExpExecArray, text: string) => Verdict,
+  { start, end }: Stretch = { start: 0, end: text.length },
 ): Span[] {
   const spans: Span[] = []
+  const searched = text.slice(start, end)
   pattern.lastIndex = 0
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const found = judge(match)
+  for (let match = pattern.exec(searched); match; match = pattern.exec(searched)) {
+    match.index += start
+    const found = judge(match, text)
     if (!found) continue
     for (const span of Array.isArray(found) ? found : [found]) {
       spans.push(span)
-      pattern.lastIndex = Math.max(pattern.lastIndex, span.end)
+      pattern.lastIndex = Math.max(pattern.lastIndex, span.end - start)
     }
   }
   return spans
-}
-
-/** Runs `find` only on the lines that hold `hint`. V8 skips through a text for a simple pattern, not for a rich one. */
-export function onLinesWith(hint: RegExp, find: Finder): Finder {
-  return (text) => {
-    const spans: Span[] = []
-    hint.lastIndex = 0
-    for (let match = hint.exec(text); match; match = hint.exec(text)) {
-      const start = text.lastIndexOf('\n', match.index) + 1
-      const end = text.indexOf('\n', match.index) + 1 || text.length
-      for (const span of find(text.slice(start, end)))
-        spans.push({ ...span, start: start + span.start, end: start + span.end })
-      hint.lastIndex = end
-    }
-    return spans
-  }
 }
 
 /** The match of a sticky pattern at this index. */

@@ -1,4 +1,4 @@
-import { NAME_HINTS } from './names.ts'
+import { NAME_ENDING } from './names.ts'
 import type { Redactor } from './redactor.ts'
 
 /** The most that is held back while waiting for a place to cut. */
@@ -7,7 +7,7 @@ const WINDOW = 8192
 const TRIES = 32
 // A line whose secret may be on the next: a name without its value, a continued command, or a part of a key.
 const LEADS_ON = new RegExp(
-  String.raw`(?:${NAME_HINTS.join('|')})[\w.-]{0,40}(?:</key>)?[^a-z\d\s]{0,4}(?: [=|>(+-]{1,3})?\s*$|\\\s*$|PRIVATE KEY|Private-Lines|^\s*(?:Proc-Type|DEK-Info|Version|Comment): |(?:^\s*|[^\w+/=-])(?![a-f\d]+\W*$)(?:[\w+/=-]{40,}|[\w+/]{2,}==?)(?:\W{0,9}$|\\+[rn])|^\s*[\w+/=-]{8,}\s*$`,
+  String.raw`${NAME_ENDING}[\w.-]{0,40}(?:</key>)?[^a-z\d\s]{0,4}(?: [=|>({+-]{1,3})?\s*$|^\s+type += string\s*$|\\\s*$|PRIVATE KEY|Private-Lines|^\s*(?:Proc-Type|DEK-Info|Version|Comment): |(?:^\s*|[^\w+/=-])(?![a-f\d]+\W*$)(?:[\w+/=-]{40,}|[\w+/]{2,}==?)(?:\W{0,9}$|\\+[rn])|^\s*[\w+/=-]{8,}\s*$`,
   'i',
 )
 

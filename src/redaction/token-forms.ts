@@ -1,12 +1,21 @@
-import { endOf, onLinesWith, scan, spanAt } from './span.ts'
+import { onLinesWith, type Rule } from './rule.ts'
+import { endOf, scan, spanAt } from './span.ts'
 import { isMadeUp, isPlaceholder } from './values.ts'
 
+const ONE_TIME = '/(?:reset|(?:reset[-_])?password(?:[-_]reset)?|verify(?:-email)?|confirm|magic-link|invite)/'
+
 /** Tokens known by their form, or by the URL that they end. The group is the secret. */
-const FORMS: [rule: string, hint: string, form: RegExp][] = [
-  ['slack', 'hooks', /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/g],
-  ['discord', 'hooks', /\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/g],
-  ['teams', 'webhook', /\.office\.com\/webhook(?:b2)?\/([\w@/-]{40,})/g],
-  ['zapier', 'hooks', /hooks\.zapier\.com\/hooks\/catch\/([\w/]{10,})/g],
+const FORMS: [rule: string, cue: string, form: RegExp][] = [
+  ['slack', 'hooks.slack', /hooks\.slack\.com\/(?:services|workflows|triggers)\/([\w/]{20,})/g],
+  ['discord', 'api/webhooks', /\/api\/webhooks\/\d{1,24}\/([\w-]{20,})/g],
+  ['teams', 'com/webhook', /\.office\.com\/webhook(?:b2)?\/([\w@/-]{40,})/g],
+  ['zapier', 'hooks.zapier', /hooks\.zapier\.com\/hooks\/catch\/([\w/]{10,})/g],
+  [
+    'node-provider',
+    'alchemy|infura|quiknode',
+    /(?:alchemy(?:api)?|infura|quiknode)\.\w{2,3}\/(?:(?:ws\/)?v\d\/)?([\w-]{28,})/g,
+  ],
+  ['one-time-link', ONE_TIME, new RegExp(String.raw`${ONE_TIME}((?=[a-z-]{0,20}[A-Z\d])[\w-]{32,})(?![\w./-]\w)`, 'g')],
   ['telegram', ':AA', /(?<!\d)(\d{8,10}:AA[\w-]{30,})/g],
   ['terraform', 'atlasv1', /\b(\w{14}\.atlasv1\.[\w=-]{40,})/g],
   ['azure', String.raw`\dQ~`, /(?<![\w~.-])([\w~.-]{3}\dQ~[\w~.-]{30,})/g],
@@ -19,12 +28,19 @@ const FORMS: [rule: string, hint: string, form: RegExp][] = [
   ],
 ]
 
-export const findTokenForms = onLinesWith(new RegExp(FORMS.map(([, hint]) => hint).join('|'), 'g'), (line) =>
-  FORMS.flatMap(([rule, , form]) =>
+const CUE = new RegExp(FORMS.map(([, cue]) => cue).join('|'))
+
+export const TOKEN_FORMS: Rule = onLinesWith(CUE, (line) =>
+  (CUE.test(line) ? FORMS : []).flatMap(([rule, , form]) =>
     scan(line, form, (match) => {
       const token = match[1]!
       const span = spanAt(endOf(match) - token.length, token, 'token')
-      return !isPlaceholder(token) && { ...span, rule: isMadeUp(token) || rule === 'password-hash' ? undefined : rule }
+      return (
+        !isPlaceholder(token) && {
+          ...span,
+          rule: isMadeUp(token) || /^(?:password-hash|one-time-link)$/.test(rule) ? undefined : rule,
+        }
+      )
     }),
   ),
 )

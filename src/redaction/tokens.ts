@@ -1,5 +1,6 @@
+import { atEach, type Rule } from './rule.ts'
 import { vendorOf } from './secretlint.ts'
-import { endOf, lineBefore, matchAt, onLinesWith, scan, spanAt, type Span } from './span.ts'
+import { endOf, lineBefore, matchAt, spanAt, type Span } from './span.ts'
 import { isMadeUp, isPlaceholder, isWordy, looksGenerated } from './values.ts'
 
 /** How each vendor's tokens start. Lengths change, and logs cut tokens short, so any random tail counts. */
@@ -18,19 +19,16 @@ const PREFIXES: Record<string, string> = {
   jwt: String.raw`eyJ(?=[\w-]{8,600}\.[\w.-]{8})`,
 }
 const ANY_PREFIX = Object.values(PREFIXES).join('|')
-const PREFIXED = new RegExp(String.raw`\b(?:${ANY_PREFIX})`, 'g')
 // A token glued to a word is still a token, where the prefix is one that no word ends in.
-const GLUED = /gh[pousr]_|github_pat_|sk-ant-|xox[bp]-/g
-// `\b` sees no start after an underscore or a spelled-out line break.
-const AFTER_JOINT = new RegExp(String.raw`(?<=_|\\[nrt])(?:${ANY_PREFIX})`, 'g')
-const findAfterJoints = onLinesWith(/\\[nrt]|_[\w-]{2,8}[A-Z]|_[a-z\d]{2,8}[_-][a-z]{0,9}\d/g, (line) =>
-  scan(line, AFTER_JOINT, (match) => tokenAt(line, match)),
-)
+const GLUED = 'gh[pousr]_|github_pat_|sk-ant-|xox[bp]-'
+// A word also starts after a line break that is spelled `\n` inside a string.
+const BEFORE_WORD = String.raw`[^A-Za-z\d]|\\[nrt]`
 
-export function findTokens(text: string): Span[] {
-  const found = [PREFIXED, GLUED].flatMap((prefix) => scan(text, prefix, (match) => tokenAt(text, match)))
-  return [...found, ...findAfterJoints(text)]
-}
+export const TOKENS: Rule = atEach(
+  new RegExp(`(?<=^|${BEFORE_WORD})(?:${ANY_PREFIX})|${GLUED}`, 'g'),
+  tokenAt,
+  new RegExp(`(?:${BEFORE_WORD})(?:${ANY_PREFIX})|${GLUED}`),
+)
 
 const HAS_PARTS = /^(?:eyJ|pat$|sl\.|SG\.|ya29|hv|dp\.|ops_|ABSK|IQoJ|FwoG|sntry|glc_|glpat|fm2_|ATATT|xox)/
 const TAILS = {
@@ -39,7 +37,7 @@ const TAILS = {
 }
 const INSIDE_BASE64 = /[A-Za-z\d+/_-]{24}[+/_-]$/
 
-function tokenAt(text: string, match: RegExpExecArray): Span | undefined {
+function tokenAt(match: RegExpExecArray, text: string): Span | undefined {
   const { 0: prefix, index } = match
   const { judged, whole } = HAS_PARTS.test(prefix) ? TAILS.inParts : TAILS.plain
   const tail = matchAt(judged, text, endOf(match))?.[0]

@@ -1,6 +1,8 @@
 // A random string that nothing explains, as an AWS secret key or an unknown vendor's token stands in a sentence.
 // Hashes and UUIDs are of one letter case, so only strings of both are looked at.
-import { lineBefore, onLinesWith, scan, spanAt } from './span.ts'
+import { findCredentials } from './credentials.ts'
+import { atEach, type Rule } from './rule.ts'
+import { lineBefore, spanAt, type Span } from './span.ts'
 import { isPlaceholder, looksGenerated } from './values.ts'
 
 const LONG_RUN = /(?<![\w+/.-])[\w+/.-]{32,}={0,2}/g
@@ -10,26 +12,39 @@ const EXPLAINED =
 // Padded base64, file names, integrity hashes, public keys, signatures, certificates and the ids of API objects.
 const KNOWN_FORM =
   /[.=]|^(?:sha\d+-|AAAA|Qm|U1NIU0lH|MI[IG]|0x|\/)|^[a-z]{2,8}[-_][A-Za-z\d]{20,31}$|^(?:msg|req|resp|call|toolu|chatcmpl|pk|cs|pi)[-_]/
-const PATH = /(?:^|[/_-])[a-z]{4,}[/_-].*[/_-]/
+const PATH = /^[A-Z]{3}\/[A-Z]{3}\/|(?:^|[/_-])[a-z]{4,}[/_-].*[/_-]/
 const DISCORD_TOKEN = /^[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}$/
 const PEM_WIDTHS = [60, 64, 70, 76]
 
-export const findUnnamedTokens = onLinesWith(/[a-z][A-Z][\w+/.-]{0,24}\d/g, (line) =>
-  scan(line, LONG_RUN, ({ 0: whole, index }) => {
-    if (whole.length > LONGEST) return
-    const run = whole.replace(/\.+$/, '')
-    return isRandom(run) && !isExplained(run, lineBefore(line, index, 40)) && spanAt(index, run, 'token')
-  }),
+const HUMP = /[a-z\d][A-Z]/g
+const FEWEST_HUMPS = 3
+
+export const UNNAMED_TOKENS: Rule = atEach(
+  LONG_RUN,
+  unnamedToken,
+  new RegExp(String.raw`${HUMP.source}(?:[\w+/.-]*${HUMP.source}){${FEWEST_HUMPS - 1}}`),
 )
 
+function unnamedToken({ 0: whole, index }: RegExpExecArray, text: string): Span | false {
+  if ((whole.match(HUMP)?.length ?? 0) < FEWEST_HUMPS) return false
+  if (findCredentials(encodedText(whole)).length > 0) return spanAt(index, whole, 'credential')
+  if (whole.length > LONGEST) return false
+  const run = whole.replace(/\.+$/, '')
+  return isRandom(run) && !isExplained(run, lineBefore(text, index, 40)) && spanAt(index, run, 'token')
+}
+
 function isRandom(run: string): boolean {
-  const humps = run.match(/[a-z][A-Z]/g)?.length ?? 0
-  return humps >= 3 && /\d/.test(run) && looksGenerated(run) && !PATH.test(run) && !isPlaceholder(run)
+  return /[a-z][A-Z]/.test(run) && /\d/.test(run) && looksGenerated(run) && !PATH.test(run) && !isPlaceholder(run)
 }
 
 function isExplained(run: string, before: string): boolean {
   if (EXPLAINED.test(before) || (KNOWN_FORM.test(run) && !DISCORD_TOKEN.test(run))) return true
   const isLineOfCertificate = PEM_WIDTHS.includes(run.length) && before.trim() === ''
-  const isEncodedText = /^[\t\n -~]+$/.test(Buffer.from(run, 'base64').toString('latin1'))
-  return isLineOfCertificate || isEncodedText
+  return isLineOfCertificate || encodedText(run) !== ''
+}
+
+/** What a run says if it is text in base64, as a Kubernetes secret is, or else nothing. */
+function encodedText(run: string): string {
+  const decoded = Buffer.from(run, 'base64').toString('latin1')
+  return /[^\t\n\r -~]/.test(decoded) ? '' : decoded
 }

@@ -1,3 +1,5 @@
+import { widerLeaks, widerOrdinary } from './fifth-batch.ts'
+import { outsideLeaks, outsideOrdinary } from './fourth-batch.ts'
 import { leaks } from './leaks.ts'
 import { maker, type Leak } from './make.ts'
 import { ordinary } from './ordinary.ts'
@@ -5,7 +7,9 @@ import { moreLeaks, moreOrdinary } from './second-batch.ts'
 import { lastLeaks, lastOrdinary } from './third-batch.ts'
 
 export const allLeaks = (seed: number): Leak[] =>
-  [leaks, moreLeaks, lastLeaks].flatMap((batch) => Object.values(batch(maker(seed))).flat())
+  [leaks, moreLeaks, lastLeaks, outsideLeaks, widerLeaks].flatMap((batch) => Object.values(batch(maker(seed))).flat())
 
 export const allOrdinary = (seed: number): string[] =>
-  [ordinary, moreOrdinary, lastOrdinary].flatMap((batch) => Object.values(batch(maker(seed))).flat())
+  [ordinary, moreOrdinary, lastOrdinary, outsideOrdinary, widerOrdinary].flatMap((batch) =>
+    Object.values(batch(maker(seed))).flat(),
+  )

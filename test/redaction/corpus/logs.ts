@@ -1,6 +1,6 @@
 import { maker } from './make.ts'
 
-/** An ordinary log: servers, tests, builds and stack traces. One line in 200 has a secret or a local path. */
+/** An ordinary log: servers, tests, builds and stack traces. No part repeats. One line in 200 has a secret or a local path. */
 export function ordinaryLog(characters: number): string {
   const { alnum, digits, hex, uuid, word } = maker(1)
   const time = () => `2026-03-01T10:${digits(1)}5:0${digits(1)}.${digits(3)}Z`
@@ -15,8 +15,13 @@ export function ordinaryLog(characters: number): string {
     () => `${time()} WARN  authentication took ${digits(3)} ms, input_tokens=${digits(4)}`,
     () => `[${digits(2)}/99] Compiling ${word()} v0.${digits(1)}.${digits(1)}`,
   ]
-  const rare = [() => `Authorization: Bearer ${alnum(32)}`, () => `cannot open /home/${word()}/notes.txt`]
-  const lines = Array.from({ length: 2000 }, (_, at) => (at % 200 ? usual[at % usual.length] : rare[(at / 200) % 2])!())
-  const block = `${lines.join('\n')}\n`
-  return block.repeat(Math.ceil(characters / block.length))
+  const rare = [
+    () => `remote: bad credentials ghp_${alnum(36)}`,
+    () => `Authorization: Bearer ${alnum(32)}`,
+    () => `cannot open /home/${word()}/notes.txt`,
+  ]
+  let log = ''
+  for (let at = 0; log.length < characters; at++)
+    log += `${(at % 200 ? usual[at % usual.length] : rare[(at / 200) % rare.length])!()}\n`
+  return log
 }

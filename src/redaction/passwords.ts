@@ -1,0 +1,46 @@
+// Passwords that no name is joined to. They are known by their look, with talk of logging in close by.
+import { FOREIGN_PASSWORD } from './names.ts'
+import { atEach, given, type Rule } from './rule.ts'
+import { endOf, lineBefore, spanAt, type Span } from './span.ts'
+import { isAboutSecret, isPlaceholder, isWordy, looksChosen, looksGenerated } from './values.ts'
+
+const SYMBOL = '[!@#$%^&*]'
+const MIXED = new RegExp(
+  String.raw`(?<![^\s"'\`:,=])(?=[\w+?-]{1,30}${SYMBOL})[A-Za-z][\w!@#$%^&*+?-]{7,40}(?=["'\`]|[.,)]?(?:\s|$))`,
+  'g',
+)
+const PASSWORD_WORD = new RegExp(
+  String.raw`pass(?:word|wd|phrase|code)|(?:pwd?|_pass|\bauth|cred(?:ential)?s?)\b|${FOREIGN_PASSWORD}`,
+  'i',
+)
+const LOGIN_WORD = /\b(?:log(?:ged)? ?[io]n|sign ?in|pass|user(?:name)?|admin|root)\b|(?:add|create)_?user| [-/][pu]\b/i
+const NAMED_AFTER = /^["'`]? (?:as|is|for) (?:\w+ ){1,2}password/
+// An issue or a version, an escape, a Java object or inner class, a method, a login at a host.
+const REFERENCE =
+  /^[a-z-]+[#@]v?\d+$|%(?:20|2F|3A|3D)|[a-z]{3}@[\da-f]{7,8}$|[a-z]\$(?:\$|\d$|[A-Z][a-z]{3})|[a-z]#[a-z_]{4,}\d?$|^[a-z][\w-]+@[a-z][a-z\d-]+$/
+
+/** Letters, digits and symbols together. Beside a word that says less than "password", it takes both cases too. */
+function mixedPassword(match: RegExpExecArray, text: string): Span | false {
+  const { 0: value, index } = match
+  if (!/\d/.test(value) || REFERENCE.test(value) || isPlaceholder(value)) return false
+  const before = lineBefore(text, index, 60)
+  const isNamed = PASSWORD_WORD.test(before) || NAMED_AFTER.test(text.slice(endOf(match), endOf(match) + 40))
+  const isAtLogin = LOGIN_WORD.test(before) && /[a-z]/.test(value) && /[A-Z]/.test(value) && !/#\d+$/.test(value)
+  return (isNamed || isAtLogin) && spanAt(index, value, 'credential')
+}
+
+const CALLS = String.raw`(?:[lL]ogin|[aA]uthenticate|Credentials?|Auth|getConnection|createHmac|jwt\.(?:sign|verify|encode|decode))\(`
+const LAST_ARGUMENT = new RegExp(String.raw`${CALLS}[^()\n]{1,160}?, ?["']([^\s"']{6,200})["'](?=\)|, ?[{a-z])`, 'g')
+
+/** `login("alice", "x")`, `jwt.sign(claims, "x")` */
+function lastArgument(match: RegExpExecArray): Span | false {
+  const value = match[1]!
+  const isSecret = looksGenerated(value) || looksChosen(value) || (match[0].startsWith('jwt') && !isWordy(value))
+  if (!isSecret || isPlaceholder(value) || isAboutSecret(value)) return false
+  return spanAt(endOf(match) - 1 - value.length, value, 'credential')
+}
+
+export const PASSWORDS: Rule[] = given(new RegExp(`${SYMBOL}|[(]`), [
+  atEach(MIXED, mixedPassword, new RegExp(String.raw`[\w+?-]${SYMBOL}`)),
+  atEach(LAST_ARGUMENT, lastArgument, new RegExp(CALLS)),
+])
