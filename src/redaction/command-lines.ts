@@ -14,8 +14,10 @@ const PROGRAMS: [program: string, lead: string][] = [
   ['wandb|vault|cargo', String.raw` login (?=[\w.-]{20})`],
   ['rabbitmqctl', String.raw` (?:add_user|change_password) \S{1,64} `],
   ['mc alias set', String.raw` https?:\S{1,200} \S{1,64} `],
+  ['put-parameter', ' SecureString --value '],
   ['snmp-server', ' community '],
   ['AUTH', String.raw`(?<=AUTH) (?:PLAIN|LOGIN) (?=[\w+/]{12})`],
+  ['AUTH', String.raw`(?<=\d> AUTH) (?:\w{1,40} )?`],
   ['password-stdin|with-token', ' <<< ?'],
   [
     'curl|wget|https?(?= -)',
@@ -54,7 +56,7 @@ function onCommandLine(match: RegExpExecArray, text: string): Span[] {
   })
 }
 
-const READS_SECRET = 'sudo -S|chpasswd|--password-stdin|--with-token'
+const READS_SECRET = 'sudo -S|chpasswd|--password-stdin|--with-token|secrets? (?:put|set|create)'
 const PIPED = new RegExp(String.raw`\|[^\n|]{0,120}(?:${READS_SECRET})`, 'g')
 
 // A line of .pgpass, and a value that a GitHub workflow asks to hide.

@@ -13,7 +13,7 @@ import {
 } from './values.ts'
 
 /** What stands between the name and the value. `tight` is a bare `=`, and `spaced` any other sign of assignment. */
-export type Join = 'pair' | 'element' | 'below' | 'typed' | 'tight' | 'spaced' | 'argument' | 'prose'
+export type Join = 'pair' | 'element' | 'below' | 'typed' | 'doubled' | 'tight' | 'spaced' | 'argument' | 'prose'
 
 export interface NamedValue {
   name: string

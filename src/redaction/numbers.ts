@@ -73,7 +73,7 @@ const LABELS: [string, Kind, RegExp][] = [
     /^\+?(?:[ ()./-]{0,3}\d){7,15}$/,
   ],
   [
-    'ssn|sin|social security|national id|national insurance|nino|nhs|passport|aadhaa?r|pan|cpf|dni|nie|bsn|pesel|personnummer|steuer-id|tax id|ein|itin|tfn|nric|curp|ahv|cnpj|codice fiscale|id card|снилс|инн|driver.?s licen[cs]e|身份证',
+    'ssn|sin|social security|national id|national insurance|nino|nhs|passport|aadhaa?r|pan|cpf|dni|nie|bsn|pesel|personnummer|steuer-id|tax id|ein|i?tin|rut|tfn|nric|curp|ahv|cnpj|codice fiscale|id card|снилс|инн|driver.?s licen[cs]e|身份证',
     'national-id',
     /^[A-Z]{0,5}(?:[ .-]?\d){4,18}[ -]?[A-Z]?$/,
   ],

@@ -37,7 +37,7 @@ const ESCAPES =
 const JOINED =
   /[\w.)\]}>*$%~@/\\-]$|\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|route|endpoint) $|(?:from |import\(|href=|src=|to=)["']$/
 const DETACHED =
-  /(?:\\[nrt]|(?:^|\s)(?:-[A-Za-z]|\d?>{1,2}|-+>)|<\w+>|:\/\/(?:localhost|file|\/)?|file:\/\/[\w.-]+|\/@fs|\.{3}|(?:^|\s)\*{1,2}|^[+-])$/
+  /(?:\\[nrt]|(?:^|\s)(?:-[A-Za-z]|\d?>{1,2}|-+>)|<\w+>|:\/\/(?:localhost|file|\/)?|file:\/\/[\w.-]+|\/@fs|\.{3}|[\s(](?:\.\.\/){2,8}\.\.|(?:^|\s)\*{1,2}|^[+-])$/
 
 function startsPath(text: string, index: number): boolean {
   const before = lineBefore(text, index, 32)

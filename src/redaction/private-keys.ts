@@ -9,7 +9,7 @@ const ARMOUR = String.raw`[A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)? ?-{0,5}`
 const BODY_START = String.raw`b3BlbnNzaC1rZXktdjE|MII[\w+/]{3}IBA(?:AK[BC]|DANBgkq)|MC4CAQAwBQYDK2V|MIG[HE]AgEAMB|MHcCAQEEI|LS0tLS1CRUdJTi`
 const START = new RegExp(String.raw`BEGIN ${ARMOUR}|Private-Lines: \d+|(${BODY_START})[A-Za-z\d+/=]*`, 'g')
 const HEADER_FIELD = String.raw`(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{1,100}`
-const GAP = String.raw`(?:[\s"',#>*]|\+\s|(?<=\n)-(?!--)|\\{1,4}[nr"]|&#1[03];|<br>|${HEADER_FIELD}){0,200}`
+const GAP = String.raw`(?:[\s"',#>*]|\+\s|(?<=\n)-(?!--)|\\{1,4}[nr"]|&#1[03];|<br ?/?>|${HEADER_FIELD}){0,200}`
 const BASE64 = String.raw`(?:[A-Za-z\d+/=]|\\\/)`
 const PIECE = new RegExp(String.raw`(${GAP})(${BASE64}{1,4096})`, 'y')
 const LOGGED_LINE =

@@ -22,7 +22,7 @@ describe('craik redact', () => {
   })
 
   it('streams more than its heap could hold, with line ends or without', () => {
-    for (const input of [ordinaryLog(40e6), 'word '.repeat(8e6)]) {
+    for (const input of [ordinaryLog(2e5).repeat(200), 'word '.repeat(8e6)]) {
       const done = new Sandbox().exec(process.execPath, ['--max-old-space-size=24', BIN, 'redact'], { input })
       expect(done.code, done.stderr).to.equal(0)
       expect(done.stdout.length).to.be.closeTo(input.length, input.length / 100)
