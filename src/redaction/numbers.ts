@@ -82,16 +82,17 @@ const LABELS: [string, Kind, RegExp][] = [
 ]
 const wordsOf = ([words]: (typeof LABELS)[number]): string => words.replaceAll(' ', '[ _]?')
 const LABEL = new RegExp(
-  String.raw`(?:${LABELS.map((label) => `(${wordsOf(label)})`).join('|')})(?:[ _-]?(?:number|num|no|nr|号码?|番号))?(?: (?:is|me|us|at|on)){0,2}[\t "'\\.:=#：]{1,8}(?=[+(]{0,2}[A-Z]{0,5}\d)`,
+  String.raw`(?:${LABELS.map((label) => `(${wordsOf(label)})`).join('|')})(?:[ _-]?(?:number|num|no|nr|号码?|番号))?(?: (?:is|me|us|at|on)){0,2}[\t "'\\.:=#：]{1,8}(?=[+(]{0,2}[A-Z]{0,5}\d|(?<=[:：=] ?)\r?\n)`,
   'gi',
 )
+const TO_VALUE = /[\s"']{0,8}/y
 const AFTER_LABEL = /[+(]{0,2}[A-Z]{0,5}\d(?:[ ()./-]{0,3}\d){2,18}[A-Z]?(?![\w:]|[.-]\w)/y
 
 function labelled(match: RegExpExecArray, text: string): Span | undefined {
   const [whole, ...labels] = match
   const found = labels.findIndex(Boolean)
   if (/[a-z]/i.test(text[match.index - 1] ?? '') && !/^[A-Z][a-z]|phone/.test(whole)) return undefined
-  const start = endOf(match)
+  const start = endOf(matchAt(TO_VALUE, text, endOf(match))!)
   const value = matchAt(AFTER_LABEL, text, start)?.[0] ?? ''
   if (/^\d{4}[-/]\d\d[-/]\d\d(?!\d)|^\d\d[/.]\d\d[/.]\d{4}(?!\d)|^\d+\.\d+$|^(?:\d{1,3}\.){3}\d{1,3}$/.test(value))
     return undefined
@@ -108,7 +109,7 @@ function shaped({ 1: value = '', index }: RegExpExecArray, text: string): Span |
   return isFigure && isVague(value) ? undefined : spanAt(index, value, kind)
 }
 
-export const NUMBERS: Rule[] = given(/\d(?:\D{0,3}\d){4}|[A-Z] ?\d\d/, [
+export const NUMBERS: Rule[] = given(/\d(?:\D{0,3}\d){4}|[A-Z] ?\d\d|[:：=] ?\r?\n/, [
   atEach(NUMBER, shaped, new RegExp(String.raw`(?:${LEAD})${SHAPE}\W`)),
   atEach(LABEL, labelled),
 ])

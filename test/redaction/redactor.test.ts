@@ -45,6 +45,10 @@ describe('the redactor', () => {
     )
   })
 
+  it('reads a number on the line below its label', () => {
+    expect(redactor.text('Phone:\n  6288123456')).to.equal('Phone:\n  [redacted:phone]')
+  })
+
   it('removes what making a path relative lays bare', () => {
     expect(redactor.text('password=/home/alice/my%20app/hunter2x')).not.to.contain('hunter2x')
     expect(createRedactor({ root: '/srv/app' }).text('password=/srv/app/hunter2x')).to.equal(
