@@ -6,10 +6,11 @@ import { endOf, scan, type Finder, type Span } from './span.ts'
 // Colour codes, also as JSON and shells spell them, and characters that take no room. NUL is the other half of UTF-16.
 const UNSEEN =
   /(?:\x1B|\\{1,4}(?:u001[bB]|x1[bB]|033|e)|\^\[)(?:\[[\d;:?]{0,40}[A-Za-z]|\(B)|\x9B[\d;]{0,40}m|[\0\xAD\u200B-\u200F\u2060\uFEFF]+/g
-const ESCAPE = /%(?:25)?([2-7][\dA-Fa-f]|0[ADad])|\\{1,4}u00([2-7][\dA-Fa-f])|&(quot|amp|#34|#39|#64);/g
+const ESCAPE = /%(?:25)?([2-7][\dA-Fa-f]|0[ADad])|\\{1,4}u00([2-7][\dA-Fa-f])|&(quot|amp|#34|#39|#64);|\\([nrt"\\])/g
 const ENTITIES: Record<string, string> = { quot: '"', amp: '&', '#34': '"', '#39': "'", '#64': '@' }
 
-function unescaped([, percent, unicode, entity]: RegExpExecArray): string {
+function unescaped([, percent, unicode, entity, letter]: RegExpExecArray): string {
+  if (letter) return JSON.parse(`"\\${letter}"`) as string
   return entity ? ENTITIES[entity]! : String.fromCharCode(Number.parseInt(percent ?? unicode!, 16))
 }
 
@@ -48,7 +49,7 @@ function findUnescaped(text: string, find: Finder): Span[] {
   return text.search(ESCAPE) < 0 ? [] : findThrough(text, ESCAPE, unescaped, find)
 }
 
-/** Has `find` see through colour codes, and look again where percent signs, `\u` or entities stand for text. */
+/** Has `find` see through colour codes, and look again where percent signs, backslashes or entities stand for text. */
 export function throughDisguises(find: Finder): Finder {
   const alsoUnescaped: Finder = (text) => [...find(text), ...findUnescaped(text, find)]
   return (text) => findThrough(text, UNSEEN, () => '', alsoUnescaped)

@@ -47,7 +47,7 @@ export function isSecretField(name: string, text: string): boolean {
 const LIST_OR_LINK = /^!?[[{(]["'[{\\#]|\]\(/
 const NEXT_SETTING = /^--?[a-z-]+$|^[a-z_-]+=[^=]/
 const COLOUR_OR_PATTERN = /^#[\da-fA-F]{6}$|\(\?:|\[\^|\[(?:0-9|a-z|A-Z)|^\/[(^]/
-const BETWEEN_TWO_STRINGS = /^ .* $|^[,;)] /
+const BETWEEN_TWO_STRINGS = /^[,;)]? /
 const AMAZON_RESOURCE = /:\d{12}:$/
 const NAME_OF_SECRET =
   /^(?:[A-Z]+_)+(?:KEY|TOKEN|SECRET|PASSWORD|ID)$|^[a-z-]+\/(?:[\w-]+\/)*(?:secrets?\/|[a-z]+(?:Password|Token|Secret)$)/
@@ -140,5 +140,5 @@ function isLiteralWord({ join, value: { text }, before, after }: NamedValue): bo
   if (join === 'tight') return !/^(?:, |,?\)|,\r?\n)/.test(after)
   if (join === 'element') return true
   if (/[^ -~]/.test(text) || /(?:const|let|var) $/.test(before) || (TYPE_NAME.test(text) && isWordy(text))) return false
-  return /^(?:[ \t]*(?:\r?\n|\\n|$)| +#|["'](?:\s|$))/.test(after)
+  return /^(?:[ \t]*(?:\r?\n|\\n|$)| +#|["'](?:\s|$)|"(?:\}|,"))/.test(after)
 }

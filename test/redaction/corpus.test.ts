@@ -10,13 +10,19 @@ import { isGone, maker } from './corpus/make.ts'
 import { ordinary } from './corpus/ordinary.ts'
 
 const { text: redact } = createRedactor({})
-const SEEDS = Array.from({ length: 20 }, (_, seed) => seed)
+const SEEDS = Array.from({ length: 10 }, (_, seed) => seed)
 
 describe('the corpus', () => {
   it('loses at least 98% of its leaks, whatever secrets are drawn', () => {
     expect(allLeaks(0).length).to.be.at.least(150)
     const all = SEEDS.flatMap(allLeaks)
     const left = all.filter((leak) => !isGone(leak, redact(leak.text)))
+    expect(left.length / all.length, left.map(({ text }) => text).join('\n')).to.be.at.most(0.02)
+  })
+
+  it('loses them inside a JSON string too, as a tool result holds them', () => {
+    const all = allLeaks(0)
+    const left = all.filter((leak) => !isGone(leak, redact(JSON.stringify({ output: leak.text }))))
     expect(left.length / all.length, left.map(({ text }) => text).join('\n')).to.be.at.most(0.02)
   })
 

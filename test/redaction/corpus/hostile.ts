@@ -34,5 +34,6 @@ export const NEAR_MISSES: Record<string, string> = {
   labels: 'tel 1 ',
   'colour codes': '\x1B[1m',
   escapes: '%41',
+  'spelled line feeds': 'a\\n',
   'escaped words': '%41 \n',
 }
