@@ -1,7 +1,7 @@
 // Agents skip a hook in silence, so each leaves a sign of life for `status`.
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { localFolder, mainCheckout, type Repo } from '../system/repo.ts'
+import { localFile, mainCheckout, type Repo } from '../system/repo.ts'
 
 const FOLDER = 'hooks'
 
@@ -11,12 +11,12 @@ export interface Sign {
 }
 
 export function noteFiring(repo: Repo, agent: string): void {
-  writeFileSync(join(localFolder(mainCheckout(repo), FOLDER), `${agent}.fired`), '\n')
+  writeFileSync(localFile(mainCheckout(repo), FOLDER, `${agent}.fired`), '\n')
 }
 
 /** `reason` must have been redacted. */
 export function noteFailure(repo: Repo, agent: string, reason: string): void {
-  writeFileSync(join(localFolder(mainCheckout(repo), FOLDER), `${agent}.failed`), reason)
+  writeFileSync(localFile(mainCheckout(repo), FOLDER, `${agent}.failed`), reason)
 }
 
 export function lastSign(repo: Repo, agent: string, kind: 'fired' | 'failed'): Sign | undefined {

@@ -6,6 +6,7 @@ import { isDecision, type Proposal, type Receipt } from '../ledger/receipts.ts'
 import { CraikError } from '../system/errors.ts'
 import { canonical, sha256 } from '../system/hash.ts'
 import { matchesId, onlyMatch } from '../system/ids.ts'
+import { INDEXES } from '../system/repo.ts'
 import { firstFew } from '../system/text.ts'
 import { blobsNamedBy, listedIn, liveBlobs } from './blob-uses.ts'
 import { openProposals, stageProposal } from './proposals.ts'
@@ -73,6 +74,6 @@ export const purgeRules: Rules = {
     const live = liveBlobs(workspace)
     const blobs = decided.flatMap((proposal) => listedIn(workspace, proposal)).filter((hash) => !live.has(hash))
     for (const hash of blobs) await rm(join(workspace.repo.root, blobPath(hash)), { force: true })
-    await rm(join(workspace.repo.local, 'indexes'), { recursive: true, force: true })
+    await rm(join(workspace.repo.local, INDEXES), { recursive: true, force: true })
   },
 }

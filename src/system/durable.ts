@@ -3,13 +3,16 @@ import { closeSync, fsync, mkdirSync, openSync, renameSync, rmSync, writeFileSyn
 import { dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import pMap from 'p-map'
-import { localFolder, type Repo } from './repo.ts'
+import { sweepLocal, type Repo } from './repo.ts'
+import { DAY_MS } from './time.ts'
 
 const AT_ONCE = { concurrency: 32 }
 
 /** A fresh path on the repository's own volume, where no agent looks for skills and git sees nothing. */
 export function scratchPath(repo: Repo): string {
-  return join(localFolder(repo, 'tmp'), randomUUID())
+  // What a killed process left. No live one keeps a file there for so long.
+  sweepLocal(repo, 'tmp', DAY_MS)
+  return join(repo.local, 'tmp', randomUUID())
 }
 
 /** Makes folders' entries survive a power cut. Windows cannot open a folder, and journals renames itself. */

@@ -4,22 +4,22 @@ import { Low, type Adapter } from 'lowdb'
 import { writeDurably } from './durable.ts'
 import { sha256 } from './hash.ts'
 import { withLock } from './lock.ts'
-import type { Repo } from './repo.ts'
+import { INDEXES, localFile, type Repo } from './repo.ts'
 
 const CHECKSUM_LENGTH = 64
 
 /** lowdb's stock adapter neither syncs nor notices damage. Here a damaged file reads as an empty one. */
 class ChecksummedFile<T> implements Adapter<T> {
   readonly #repo: Repo
-  readonly #path: string
+  readonly #name: string
 
   constructor(repo: Repo, name: string) {
     this.#repo = repo
-    this.#path = join(repo.local, 'indexes', name)
+    this.#name = name
   }
 
   async read(): Promise<T | null> {
-    const bytes = await readFile(this.#path).catch(() => undefined)
+    const bytes = await readFile(join(this.#repo.local, INDEXES, this.#name)).catch(() => undefined)
     if (!bytes) return null
     const body = bytes.subarray(CHECKSUM_LENGTH + 1)
     return bytes.toString('latin1', 0, CHECKSUM_LENGTH) === sha256(body) ? (JSON.parse(body.toString()) as T) : null
@@ -27,7 +27,7 @@ class ChecksummedFile<T> implements Adapter<T> {
 
   async write(data: T): Promise<void> {
     const body = JSON.stringify(data)
-    await writeDurably(this.#repo, this.#path, `${sha256(body)}\n${body}`)
+    await writeDurably(this.#repo, localFile(this.#repo, INDEXES, this.#name), `${sha256(body)}\n${body}`)
   }
 }
 

@@ -2,14 +2,21 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
+  rmSync,
   statSync,
   writeFileSync,
   type Stats,
 } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { CraikError, unlessMissing } from './errors.ts'
+import { prefixesOf } from './paths.ts'
+
+const LOCAL = '.craik/local'
+/** The local folder of all that can be rebuilt. */
+export const INDEXES = 'indexes'
 
 /** Where a checkout keeps things. All paths are absolute. */
 export interface Repo {
@@ -21,7 +28,7 @@ export interface Repo {
 }
 
 export function repoAt(root: string): Repo {
-  return { root, store: join(root, '.craik'), local: join(root, '.craik', 'local') }
+  return { root, store: join(root, '.craik'), local: join(root, LOCAL) }
 }
 
 export function findRepo(from: string = process.cwd()): Repo | undefined {
@@ -58,11 +65,33 @@ export function mainCheckout(repo: Repo): Repo {
 
 /** A folder under `.craik/local`, created on demand. It ignores itself, whatever branch is checked out. */
 export function localFolder(repo: Repo, ...parts: string[]): string {
-  const folder = join(repo.local, ...parts)
+  const folder = ownPath(repo, parts)
   mkdirSync(folder, { recursive: true })
-  const ignore = join(repo.local, '.gitignore')
-  if (!existsSync(ignore)) writeFileSync(ignore, '*\n')
+  if (!statsAt(repo, `${LOCAL}/.gitignore`)) writeFileSync(join(repo.local, '.gitignore'), '*\n')
   return folder
+}
+
+/** Where to write a file in such a folder. */
+export function localFile(repo: Repo, folder: string, name: string): string {
+  localFolder(repo, folder)
+  return ownPath(repo, [folder, name])
+}
+
+/** Deletes what has not changed for so long from such a folder. */
+export function sweepLocal(repo: Repo, name: string, ageMs: number): void {
+  const folder = localFolder(repo, name)
+  for (const path of readdirSync(folder).map((entry) => join(folder, entry))) {
+    const stats = lstatSync(path, { throwIfNoEntry: false })
+    if (stats && Date.now() - stats.mtimeMs > ageMs) rmSync(path, { recursive: true, force: true })
+  }
+}
+
+/** git can check a link out even where it ignores files, and craik would then overwrite and delete behind it. */
+function ownPath(repo: Repo, parts: string[]): string {
+  const own = [LOCAL, ...prefixesOf(parts.join('/')).map((path) => `${LOCAL}/${path}`)]
+  const link = own.find((path) => statsAt(repo, path)?.isSymbolicLink())
+  if (!link) return join(repo.local, ...parts)
+  throw new CraikError('integrity', `${link} is a link, and craik writes through none there.`, `remove ${link}`)
 }
 
 /** The path from `root` with forward slashes, or `undefined` if it is outside. */

@@ -16,7 +16,7 @@ import { unlessMissing } from '../system/errors.ts'
 import { groupBy } from '../system/group.ts'
 import { sha256 } from '../system/hash.ts'
 import { linesOf, type Line } from '../system/lines.ts'
-import { localFolder, mainCheckout, type Repo } from '../system/repo.ts'
+import { localFile, localFolder, mainCheckout, type Repo } from '../system/repo.ts'
 import { compareText } from '../system/text.ts'
 import { OUTCOMES, type TelemetryRecord } from './record.ts'
 
@@ -57,9 +57,11 @@ export async function appendTelemetry(
   }
   // Only now, since some tokens are known by their capitals.
   for (const { signals } of redacted) for (const signal of signals) signal.name = signal.name.toLowerCase()
+  // Even with no record, since cursors belong to this folder.
+  localFolder(mainCheckout(repo), FOLDER)
   const bySkill = groupBy(redacted, ({ skill }) => skill)
-  const folder = localFolder(mainCheckout(repo), FOLDER)
-  await pMap(bySkill, ([skill, ofSkill]) => appendRecords(join(folder, logName(skill)), ofSkill), {
+  const logOf = (skill: string): string => localFile(mainCheckout(repo), FOLDER, logName(skill))
+  await pMap(bySkill, ([skill, ofSkill]) => appendRecords(logOf(skill), ofSkill), {
     concurrency: LOGS_AT_ONCE,
   })
   return redacted

@@ -1,4 +1,5 @@
 import { expect } from 'chai'
+import { memoryItemsIn } from '../../src/learnings/memory-text.ts'
 import { leaksIn, PLANTED, storeOf } from '../planted/marks.ts'
 import { initialised } from '../support/project.ts'
 import { ClaudeRun } from '../support/transcripts.ts'
@@ -32,6 +33,13 @@ Run the linter first.
 `.replaceAll('\n', '\r\n')
 
 describe('memory', () => {
+  it('takes no date from a heading whose day does not exist', () => {
+    const dates = ['2030-2-28 9:05', '2030-02-30'].map(
+      (date) => memoryItemsIn(`## ${date}\n### What Worked\n- Tests`)[0].date,
+    )
+    expect(dates).to.deep.equal(['2030-02-28T09:05', undefined])
+  })
+
   it('distils a transcript and a plan, and no planted secret reaches the runner or the store', () => {
     const sandbox = initialised({ 'runner.mjs': RUNNER }, '--runner', 'node runner.mjs')
     const [secret] = PLANTED

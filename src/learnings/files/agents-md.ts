@@ -7,7 +7,7 @@ import { writeDurably } from '../../system/durable.ts'
 import { CraikError } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
 import { LIMITS, readIfThere } from '../../system/limits.ts'
-import { pathWithin, type Repo } from '../../system/repo.ts'
+import { localFile, pathWithin, type Repo } from '../../system/repo.ts'
 import { compareText, lineEndOf } from '../../system/text.ts'
 import { HEADINGS, itemOf, packBlock, precedenceOf } from '../serving/block.ts'
 import { AGENTS_FILE } from './paths.ts'
@@ -69,7 +69,7 @@ export async function writeAgentsBlock(repo: Repo, signed: SignedLesson[] | null
   if (updated !== text && !dryRun) {
     const path = targetOf(repo)
     // The old block may hold someone's edit.
-    if (old) await writeDurably(repo, join(repo.local, 'saved', `AGENTS-${sha256(old).slice(0, 12)}.md`), old)
+    if (old) await writeDurably(repo, localFile(repo, 'saved', `AGENTS-${sha256(old).slice(0, 12)}.md`), old)
     await writeDurably(repo, path, updated)
   }
   return { path: AGENTS_FILE, changed: updated !== text, ...counts }

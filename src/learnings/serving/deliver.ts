@@ -1,14 +1,14 @@
 // Tells an agent's session each rule once: the general ones at its start, and a path's when it touches that path.
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Workspace } from '../../governance/workspace.ts'
 import { writeDurably } from '../../system/durable.ts'
 import { groupBy } from '../../system/group.ts'
 import { sha256 } from '../../system/hash.ts'
-import { localFolder, type Repo } from '../../system/repo.ts'
+import { INDEXES, localFile, sweepLocal } from '../../system/repo.ts'
 import { DAY_MS } from '../../system/time.ts'
 import { buildContext } from './context.ts'
-import { basisOf, deliveredTo, PATH_INDEX, personalRepo, sessionPath, SESSIONS } from './delivered.ts'
+import { basisOf, deliveredTo, PATH_INDEX, personalRepo, sessionFile, SESSIONS } from './delivered.ts'
 import { withPersonal } from '../personal.ts'
 import { shortlistOf } from './shortlist.ts'
 
@@ -39,10 +39,9 @@ export async function deliverGeneral(
   )
   const before = afresh ? undefined : deliveredTo(repo, session)
   const context = before?.fingerprint === fingerprint ? undefined : await buildContext(workspace, { paths: [], task })
-  const ids = context ? context.items.map(({ id }) => id) : before!.ids
-  if (afresh) forgetOldSessions(repo)
-  localFolder(repo, SESSIONS)
-  writeFileSync(sessionPath(repo, session), [basis, fingerprint, ...ids].join('\n'))
+  const ids = context?.items.map(({ id }) => id) ?? before?.ids ?? []
+  if (afresh) sweepLocal(repo, SESSIONS, KEPT_DAYS * DAY_MS)
+  writeFileSync(localFile(repo, SESSIONS, sessionFile(session)), [basis, fingerprint, ...ids].join('\n'))
   await indexPaths(workspace)
   return context ? [before?.ids.length && REPLACED, context.text].filter(Boolean).join('\n\n') : ''
 }
@@ -56,9 +55,11 @@ export async function deliverForPaths(
   const before = deliveredTo(repo, session)
   const { text, items } = await buildContext(workspace, { paths, task, beyond: before?.ids ?? [] })
   if (items.length > 0) {
-    localFolder(repo, SESSIONS)
     // Tool calls run side by side, so each adds its own lines.
-    appendFileSync(sessionPath(repo, session), (before ? '' : '\n') + items.map(({ id }) => `\n${id}`).join(''))
+    appendFileSync(
+      localFile(repo, SESSIONS, sessionFile(session)),
+      (before ? '' : '\n') + items.map(({ id }) => `\n${id}`).join(''),
+    )
   }
   await indexPaths(workspace)
   return text
@@ -66,20 +67,12 @@ export async function deliverForPaths(
 
 async function indexPaths(workspace: Workspace): Promise<void> {
   const { repo } = workspace
-  const [basis, path] = [basisOf(repo), join(repo.local, PATH_INDEX)]
+  const [basis, path] = [basisOf(repo), join(repo.local, INDEXES, PATH_INDEX)]
   if (!basis || (existsSync(path) && `${readFileSync(path, 'utf8')}\n`.startsWith(`${basis}\n`))) return
   const { literalStart, patternRegex } = await import('../path-pattern.ts')
   const scoped = (await shortlistOf(workspace)).filter(({ pathPattern }) => pathPattern)
   const lines = [...groupBy(scoped, ({ pathPattern }) => pathPattern!)].map(([pattern, items]) =>
     [literalStart(pattern), patternRegex(pattern).source, ...items.map(({ id }) => id)].join('\t'),
   )
-  await writeDurably(repo, path, [basis, ...lines].join('\n'))
-}
-
-function forgetOldSessions(repo: Repo): void {
-  const folder = localFolder(repo, SESSIONS)
-  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
-    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now())
-    if (age > KEPT_DAYS * DAY_MS) rmSync(path, { force: true })
-  }
+  await writeDurably(repo, localFile(repo, INDEXES, PATH_INDEX), [basis, ...lines].join('\n'))
 }

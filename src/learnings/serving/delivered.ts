@@ -2,13 +2,13 @@
 // small files and nothing else. Both only decide whether to look closer: no text in them is ever served.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { mainCheckout, pathWithin, repoAt, type Repo } from '../../system/repo.ts'
+import { INDEXES, mainCheckout, pathWithin, repoAt, type Repo } from '../../system/repo.ts'
 import { DAY_MS } from '../../system/time.ts'
 import { learningsStamp } from './stamp.ts'
 
 export const SESSIONS = 'sessions'
 /** Its first line is the basis. Each other is a pattern: its literal start, its regular expression, and its rules' ids. */
-export const PATH_INDEX = 'indexes/learning-paths-1'
+export const PATH_INDEX = 'learning-paths-1'
 
 export interface Delivered {
   basis: string
@@ -32,9 +32,9 @@ export function basisOf(...repos: Repo[]): string {
 }
 
 /** A session's id is the agent's text, and loading node:crypto to hash it would cost more than all else here. */
-export function sessionPath(repo: Repo, session: string): string {
+export function sessionFile(session: string): string {
   const hash = [...session].reduce((sum, character) => (sum * 131 + character.codePointAt(0)!) % (2 ** 45 - 55), 7)
-  return join(repo.local, SESSIONS, String(hash))
+  return String(hash)
 }
 
 function linesIn(path: string): string[] {
@@ -42,7 +42,7 @@ function linesIn(path: string): string[] {
 }
 
 export function deliveredTo(repo: Repo, session: string): Delivered | undefined {
-  const [basis, fingerprint = '', ...ids] = linesIn(sessionPath(repo, session))
+  const [basis, fingerprint = '', ...ids] = linesIn(join(repo.local, SESSIONS, sessionFile(session)))
   return basis === undefined ? undefined : { basis, fingerprint, ids }
 }
 
@@ -55,7 +55,7 @@ export function mayHaveChanged(repo: Repo, session: string): boolean {
 export function mayHavePathRule(repo: Repo, session: string, paths: string[]): boolean {
   const inside = paths.flatMap((path) => pathWithin(repo.root, path)?.normalize().toLowerCase() ?? [])
   if (inside.length === 0) return false
-  const [basis, ...patterns] = linesIn(join(repo.local, PATH_INDEX))
+  const [basis, ...patterns] = linesIn(join(repo.local, INDEXES, PATH_INDEX))
   if (!basis || basis !== basisOf(repo)) return true
   let had: string[] | undefined
   return patterns.some((line) => {

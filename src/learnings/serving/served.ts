@@ -2,7 +2,7 @@
 import { appendFileSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { unlessMissing } from '../../system/errors.ts'
-import { localFolder, mainCheckout, type Repo } from '../../system/repo.ts'
+import { localFile, mainCheckout, type Repo } from '../../system/repo.ts'
 
 const NO_TASK = '-'
 
@@ -41,7 +41,7 @@ export function recordServed(repo: Repo, ids: string[], task: string = NO_TASK):
   // It starts its own line, so that one torn by a kill spoils no other.
   const line = `\n${new Date().toISOString()}\t${encodeURIComponent(task)}\t${ids.join(' ')}`
   try {
-    appendFileSync(join(localFolder(mainCheckout(repo), 'served'), fileOf(task)), line)
+    appendFileSync(localFile(mainCheckout(repo), 'served', fileOf(task)), line)
   } catch {
     // A read-only checkout still gets its rules.
   }

@@ -1,6 +1,6 @@
 // The ways in which `skills eval` replays: whole, as one shard, as a merge of shards, and against no skill.
 import { mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname } from 'node:path'
 import { findProposal } from '../../governance/find.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Proposal, Replay } from '../../ledger/receipts.ts'
@@ -12,7 +12,7 @@ import { junitReport, markdownReport } from '../../replay/report-formats.ts'
 import { parseShard, readShards, type ShardFile } from '../../replay/shards.ts'
 import { CraikError } from '../../system/errors.ts'
 import { hashOf } from '../../system/hash.ts'
-import { localFolder } from '../../system/repo.ts'
+import { localFile } from '../../system/repo.ts'
 import { passes } from '../../trust/approvals.ts'
 import { runnerHash } from '../../trust/policy.ts'
 import { armOf, comparisonOf, stageOutcome, stageReplay, storedReport } from './evaluate.ts'
@@ -103,8 +103,7 @@ export async function evaluateShard(
     fixtures: own,
     details,
   }
-  const file =
-    out ?? join(localFolder(request.repo, 'shards'), `${request.skill}-${shard.index}-of-${shard.count}.json`)
+  const file = out ?? localFile(request.repo, 'shards', `${request.skill}-${shard.index}-of-${shard.count}.json`)
   writeResult(file, `${JSON.stringify(result)}\n`)
   return { proposal: proposal.id, shard: `${shard.index}/${shard.count}`, file, runs: runsIn(own) }
 }
