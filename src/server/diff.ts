@@ -1,9 +1,9 @@
 import { structuredPatch } from 'diff'
 import * as v from 'valibot'
+import { splitLines, readChange } from '../governance/file-change.ts'
 import type { FileChange } from '../governance/rules.ts'
 import { LIMITS } from '../system/limits.ts'
 import { plural } from '../system/text.ts'
-import { linesOf, readChange } from '../terminal/views/diff.ts'
 import { described } from './route.ts'
 
 export const FileDiffSchema = v.object({
@@ -43,5 +43,5 @@ function hunksOf(old: string, now: string): FileDiff['hunks'] {
 }
 
 function signed(sign: string, text: string): string[] {
-  return linesOf(text).map((line) => sign + line)
+  return splitLines(text).map((line) => sign + line)
 }

@@ -1,29 +1,16 @@
 // The bytes that a proposal would install: the live folder, or a draft from somewhere else.
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
-import { join, posix, resolve } from 'node:path'
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { isEntryFile, type SkillFile } from '../agents/skill-files.ts'
-import { findProposal, skillNameFrom, storedSkill } from '../governance/find.ts'
+import { findProposal } from '../governance/find.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { isLitter, isSafePath } from '../ledger/manifest.ts'
 import type { Proposal } from '../ledger/receipts.ts'
-import { nameOf, skillSubject } from '../ledger/subjects.ts'
 import { CraikError } from '../system/errors.ts'
 import { LIMITS, readWithin } from '../system/limits.ts'
-import { pathWithin } from '../system/repo.ts'
-import { folderOf } from './catalogue.ts'
-import { captureFolder, rootsOf } from './folders/discover.ts'
-import { ignoredAmong, type Listed } from './folders/listing.ts'
-import { noSuchSkill } from './names.ts'
-import {
-  presentFiles,
-  readFiles,
-  requireWithinLimits,
-  snapshotOf,
-  storedManifest,
-  storedSnapshot,
-  type Snapshot,
-} from './folders/snapshot.ts'
-import { surveyEverywhere } from './folders/survey.ts'
+import { captureFolder, draftFiles, requireWithinLimits } from './folders/capture.ts'
+import { ignoredAmong } from './folders/listing.ts'
+import { locate } from './locate.ts'
+import { snapshotOf, storedManifest, storedSnapshot, type Snapshot } from './folders/snapshot.ts'
 
 /** New text for some files of the approved version, by path within the skill. Null removes one. */
 export type Edits = Record<string, string | Buffer | null>
@@ -47,64 +34,10 @@ export async function candidateFor(workspace: Workspace, typed: string, from?: s
   const source = realpathSync.native(from)
   if (source === resolve(workspace.repo.root, folder)) return live()
   if (!statSync(source).isDirectory()) {
-    return drafted(
-      workspace,
-      subject,
-      folder,
-      edited(workspace, subject, { 'SKILL.md': readWithin(source, LIMITS.skillFileBytes, from) }),
-    )
+    const entry = readWithin(source, LIMITS.skillFileBytes, from)
+    return drafted(workspace, subject, folder, edited(workspace, subject, { 'SKILL.md': entry }))
   }
-  const listed = walk(source, folder)
-  const ignored = ignoredAmong(
-    workspace.repo,
-    listed.map(({ path }) => `${folder}/${path}`),
-  )
-  const present = presentFiles(
-    source,
-    listed.filter(({ path }) => !ignored.has(`${folder}/${path}`)),
-  )
-  return drafted(workspace, subject, folder, readFiles(workspace.repo, source, folder, present))
-}
-
-async function locate(
-  workspace: Workspace,
-  typed: string,
-  mayBeNew: boolean,
-): Promise<{ subject: string; folder: string }> {
-  const { repo } = workspace
-  const stored = storedSkill(workspace, typed)
-  const [approved] = stored
-    ? workspace.chain(stored).heads.flatMap(({ proposal }) => folderOf(workspace, proposal) ?? [])
-    : []
-  if (stored && approved && existsSync(join(repo.root, approved, 'SKILL.md')))
-    return { subject: stored, folder: approved }
-
-  const { skills } = await surveyEverywhere(workspace)
-  const name = skillNameFrom(typed)
-  const path = existsSync(typed) ? pathWithin(repo.root, realpathSync.native(typed)) : undefined
-  const named = skills.find(
-    (each) =>
-      each.folder &&
-      (stored ? each.subject === stored : [each.name, `skill_${each.name}`].includes(name) || each.folder === path),
-  )
-  if (named?.folder) return { subject: named.subject, folder: named.folder }
-  if (stored && approved) return { subject: stored, folder: approved }
-  if (!mayBeNew || /[\\/]/.test(typed) || !isSafePath(name)) throw await noSuchSkill(workspace, typed)
-  // A name is stored as it is, and in lower case no scan would know a token again.
-  if ((await import('../redaction/secrets.ts')).findSecrets(typed).length > 0) {
-    throw new CraikError(
-      'secret-found',
-      'The name of the new skill is a secret. Nothing was stored.',
-      'choose another name',
-    )
-  }
-  const subject = stored ?? skillSubject(name.replace(/^skill_(?=.)/, ''))
-  const roots = rootsOf(workspace.policy)
-  const holding = (root: string): number => skills.filter(({ folder }) => folder?.startsWith(`${root}/`)).length
-  return {
-    subject,
-    folder: posix.join(roots.toSorted((a, b) => holding(b) - holding(a))[0] ?? 'skills', nameOf(subject)),
-  }
+  return drafted(workspace, subject, folder, draftFiles(workspace.repo, source, folder))
 }
 
 function edited(workspace: Workspace, subject: string, edits: Edits): SkillFile[] {
@@ -159,26 +92,4 @@ function reused(workspace: Workspace, subject: string, from: string): Candidate 
 export function candidateOf({ ledger }: Workspace, origin: Proposal): Candidate {
   const { subject } = origin
   return { subject, snapshot: storedSnapshot(ledger, origin) ?? snapshotOf(subject, []), live: false, origin }
-}
-
-/** Stops at the limit, so that naming a huge folder by mistake is refused at once. */
-function walk(source: string, folder: string): Listed[] {
-  const files: (Listed & { size: number })[] = []
-  const folders = ['']
-  for (const parent of folders) {
-    for (const entry of readdirSync(join(source, parent), { withFileTypes: true })) {
-      const path = posix.join(parent, entry.name)
-      if (entry.name === '.git' || isLitter(path)) continue
-      if (entry.isDirectory() && path.split('/').length <= LIMITS.pathDepth) folders.push(path)
-      else files.push({ path: entry.isDirectory() ? `${path}/` : path, size: 0 })
-    }
-    if (files.length > LIMITS.skillFiles) requireWithinLimits(folder, files)
-  }
-  const deep = files.find(({ path }) => path.endsWith('/'))
-  if (!deep) return files
-  throw new CraikError(
-    'too-large',
-    `${deep.path} is nested deeper than the limit of ${LIMITS.pathDepth}.`,
-    'flatten it, then run the command again',
-  )
 }

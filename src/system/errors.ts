@@ -78,3 +78,13 @@ export async function orWhyNot<T>(read: () => T | Promise<T>): Promise<Result<T>
     throw error
   }
 }
+
+/** Runs a read, and gives `undefined` where the path does not exist or its links lead in a circle. */
+export function unlessLooping<T>(read: () => T): T | undefined {
+  try {
+    return unlessMissing(read)
+  } catch (error) {
+    if (isSystemError(error) && error.code === 'ELOOP') return undefined
+    throw error
+  }
+}

@@ -4,13 +4,13 @@ import type { Workspace } from '../../governance/workspace.ts'
 import { learningFindings } from '../../learnings/checks.ts'
 import { POLICY } from '../../ledger/subjects.ts'
 import { isLitter } from '../../ledger/manifest.ts'
+import { skillFaults } from '../../skills/folders/faults.ts'
 import { listIgnored } from '../../skills/folders/listing.ts'
 import { survey, type Survey } from '../../skills/folders/survey.ts'
 import { usageFindings } from '../../skills/usage/watch.ts'
 import { firstFew, plural } from '../../system/text.ts'
 import { hookFindings, shadowFindings } from './agents.ts'
 import { policyFileFindings } from './policy-file.ts'
-import { skillFaults } from '../verify/tree.ts'
 
 export interface Status {
   ledger: string

@@ -3,7 +3,7 @@
 import type { Workspace } from '../../governance/workspace.ts'
 import { withLineFeeds } from '../../ledger/manifest.ts'
 import type { Fault } from '../../ledger/record.ts'
-import { captureFolder } from '../../skills/folders/discover.ts'
+import { captureFolder } from '../../skills/folders/capture.ts'
 import { liveVersion } from '../../skills/names.ts'
 import { isScript } from '../../skills/scripts.ts'
 import { storedManifest } from '../../skills/folders/snapshot.ts'

@@ -5,11 +5,10 @@ import { isEntryFile } from '../../agents/skill-files.ts'
 import { AGENT_FOLDERS, SKILL_FOLDERS } from '../../agents/skill-folders.ts'
 import { isLitter } from '../../ledger/manifest.ts'
 import type { Fault } from '../../ledger/record.ts'
-import { unlessMissing } from '../../system/errors.ts'
+import { unlessLooping } from '../../system/errors.ts'
 import { pathWithin, statsAt, type Repo } from '../../system/repo.ts'
 import type { Settings } from '../../trust/policy.ts'
-import { gitTrusts, listFiles, listFolder, listNested, listQuickly, type Listed } from './listing.ts'
-import { presentFiles, readFiles, snapshotOf, type Snapshot } from './snapshot.ts'
+import { gitTrusts, listFiles, listNested, listQuickly, type Listed } from './listing.ts'
 
 export interface Discovery {
   /** Each skill's real folder, with its files from the top of it. */
@@ -136,15 +135,6 @@ function realFolder(repo: Repo, path: string, target: string, found: Discovery):
   return inside || undefined
 }
 
-function unlessLooping(read: () => string): string | undefined {
-  try {
-    return unlessMissing(read)
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ELOOP') return undefined
-    throw error
-  }
-}
-
 function exists(repo: Repo, path: string): boolean {
   return statsAt(repo, path) !== undefined
 }
@@ -155,17 +145,4 @@ function isLink(repo: Repo, path: string): boolean {
 
 function ungovernable(path: string, what: string, next: string): Fault {
   return { code: 'ungovernable-skill', path, message: `${path} ${what}, so it cannot be governed.`, next }
-}
-
-/** What is in one folder now, whether or not it is a skill. */
-export function captureFolder(repo: Repo, folder: string, listed: Listed[] = filesIn(repo, folder)): Snapshot {
-  const source = `${repo.root}/${folder}`
-  return snapshotOf(folder, readFiles(repo, source, folder, presentFiles(source, listed)))
-}
-
-function filesIn(repo: Repo, folder: string): Listed[] {
-  // git's index may still list files below a folder that has become a link to elsewhere.
-  if (unlessLooping(() => realpathSync.native(resolve(repo.root, folder))) !== resolve(repo.root, folder)) return []
-  const inside = listFolder(repo, folder).filter(({ path }) => path.startsWith(`${folder}/`))
-  return inside.map(({ path, mode }) => ({ path: path.slice(folder.length + 1), mode }))
 }

@@ -1,11 +1,8 @@
-// A skill folder's files at one moment, from the disk or from the store.
-import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs'
-import { sep } from 'node:path'
+// A skill folder's files at one moment, and their way into and out of the store.
 import { isEntryFile, type SkillFile } from '../../agents/skill-files.ts'
 import type { Ledger } from '../../ledger/ledger.ts'
 import {
   digestOf,
-  isLitter,
   manifestFault,
   ManifestSchema,
   withLineFeeds,
@@ -15,12 +12,9 @@ import {
 import { blobPath } from '../../ledger/paths.ts'
 import type { Proposal } from '../../ledger/receipts.ts'
 import { RESTORE_STORE } from '../../ledger/record.ts'
-import { CraikError, unlessMissing } from '../../system/errors.ts'
+import { CraikError } from '../../system/errors.ts'
 import { canonical, sha256 } from '../../system/hash.ts'
-import { formatBytes, LIMITS } from '../../system/limits.ts'
-import type { Repo } from '../../system/repo.ts'
 import { compareText } from '../../system/text.ts'
-import { gitTrusts, type Listed } from './listing.ts'
 
 export interface Snapshot {
   manifest: Manifest
@@ -28,11 +22,6 @@ export interface Snapshot {
   digest: string | null
   /** In the manifest's order. */
   files: SkillFile[]
-}
-
-/** A listed file that is really there. `path` is from the top of the skill. */
-export interface Present extends Listed {
-  stats: Stats
 }
 
 export function snapshotOf(folder: string, unordered: SkillFile[]): Snapshot {
@@ -53,57 +42,6 @@ function entryOf(file: SkillFile): Entry {
   const plain = withLineFeeds(file.bytes)
   const raw = plain === file.bytes ? undefined : sha256(file.bytes)
   return { path: file.path, hash: sha256(plain), ...(raw && { raw }), ...(file.exec && { exec: true }) }
-}
-
-/** `listed` has paths from the top of `source`. Litter and what has been deleted are left out. */
-export function presentFiles(source: string, listed: Listed[]): Present[] {
-  const present = listed.flatMap((file): Present | [] => {
-    const stats = isLitter(file.path) ? undefined : unlessMissing(() => lstatSync(`${source}/${file.path}`))
-    // A tracked file may have become a folder, whose files are listed by themselves.
-    return stats && (!stats.isDirectory() || file.path.endsWith('/')) ? { ...file, stats } : []
-  })
-  // git's index may still list files below a folder that has become a link.
-  const links = present.filter(({ stats }) => stats.isSymbolicLink())
-  return present.filter(({ path }) => !links.some((link) => path.startsWith(`${link.path}/`)))
-}
-
-/** Refuses by the sizes alone, before any file is read. */
-export function requireWithinLimits(folder: string, files: { path: string; size: number }[]): void {
-  const huge = files.find(({ size }) => size > LIMITS.skillFileBytes)
-  const total = files.reduce((sum, { size }) => sum + size, 0)
-  const excess =
-    (files.length > LIMITS.skillFiles && `it has more than ${LIMITS.skillFiles} files`) ||
-    (huge && `${huge.path} is larger than ${formatBytes(LIMITS.skillFileBytes)}`) ||
-    (total > LIMITS.skillBytes && `it is larger than ${formatBytes(LIMITS.skillBytes)}`)
-  if (excess)
-    throw new CraikError(
-      'too-large',
-      `${folder} is over a limit: ${excess}.`,
-      'move or git-ignore what is too large, then craik review',
-    )
-}
-
-export function readFiles(repo: Repo, source: string, folder: string, present: Present[]): SkillFile[] {
-  requireWithinLimits(
-    folder,
-    present.map(({ path, stats }) => ({ path, size: stats.size })),
-  )
-  return present.map(({ path, mode, stats }): SkillFile => {
-    const full = `${source}/${path}`
-    if (stats.isSymbolicLink()) return { path, link: readlinkSync(full).replaceAll(sep, '/') }
-    if (!stats.isFile()) {
-      const what = path.endsWith('/') ? 'another git repository' : 'not a regular file'
-      throw new CraikError(
-        'bad-input',
-        `${folder} cannot be governed: ${path} is ${what}.`,
-        'copy its files in or git-ignore it, then craik review',
-      )
-    }
-    const bytes = readFileSync(full)
-    if (mode === '120000' && !gitTrusts(repo, 'symlinks')) return { path, link: bytes.toString() }
-    const [onDisk, inIndex] = [Boolean(stats.mode & 0o100), mode === '100755']
-    return { path, bytes, exec: onDisk === inIndex || gitTrusts(repo, 'fileMode') ? onDisk : inIndex }
-  })
 }
 
 /** Stages a version's bytes as they are, unless one holds a secret. Gives what a proposal names it by. */

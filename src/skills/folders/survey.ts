@@ -4,15 +4,15 @@ import { skillNameFrom } from '../../governance/find.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Fault } from '../../ledger/record.ts'
 import { nameOf, skillSubject } from '../../ledger/subjects.ts'
-import { CraikError, isSystemError } from '../../system/errors.ts'
 import { sha256 } from '../../system/hash.ts'
 import type { Repo } from '../../system/repo.ts'
 import { cachedByStamp, stampOf } from '../../system/stamps.ts'
 import { compareText } from '../../system/text.ts'
 import { catalogue, factsOf, type SkillFacts } from '../catalogue.ts'
-import { allRootsOf, captureFolder, discover, rootsOf, type Discovery } from './discover.ts'
+import { captureFolder, presentFiles } from './capture.ts'
+import { allRootsOf, discover, rootsOf, type Discovery } from './discover.ts'
+import { ungovernable } from './faults.ts'
 import type { Listed } from './listing.ts'
-import { presentFiles } from './snapshot.ts'
 
 type LiveState = 'approved' | 'edited' | 'unadopted' | 'missing' | 'forked' | 'ungovernable' | 'retired' | 'proposed'
 
@@ -113,19 +113,6 @@ function readFolder(repo: Repo, folder: string, listed: Listed[]): Reading {
   }
 }
 
-/** One skill that cannot be read must not stop the rest. */
-export function ungovernable(folder: string, error: unknown): Fault {
-  if (error instanceof CraikError)
-    return { code: 'ungovernable-skill', path: folder, message: error.message, next: error.next }
-  if (!isSystemError(error)) throw error
-  return {
-    code: 'ungovernable-skill',
-    path: folder,
-    message: `${folder} cannot be read: ${error.message}`,
-    next: 'make it readable, then craik review',
-  }
-}
-
 function cachedReadings(
   repo: Repo,
   { skills }: Discovery,
@@ -144,34 +131,4 @@ function cachedReadings(
   const lasts = (folder: string, { fault }: Reading): boolean =>
     !fault && presentFiles(`${repo.root}/${folder}`, skills.get(folder) ?? []).every(({ stats }) => stampOf(stats))
   return cachedByStamp(repo, 'live-digests', { basis: '', stamps, compute, lasts })
-}
-
-/** Why `verify` fails on this skill, if it does. */
-export function liveFault({ name, state, folder, heads, open, digest, fault }: SurveyedSkill): Fault | undefined {
-  const waiting = open.find((proposal) => proposal.digest === digest)
-  const next = waiting ? `craik skills promote ${waiting.id}` : 'craik review'
-  const undo = `${next}   (or undo it: craik skills restore ${name})`
-  const [head] = heads
-  if (state === 'edited')
-    return {
-      code: 'edited-skill',
-      path: folder,
-      next: undo,
-      message: `${folder} was edited: it is not ${name}@${head?.number} as approved.`,
-    }
-  if (state === 'unadopted')
-    return {
-      code: 'unadopted-skill',
-      path: folder,
-      next,
-      message: `${folder} is unadopted: nobody approved this skill.`,
-    }
-  if (state === 'missing')
-    return {
-      code: 'missing-skill',
-      path: head?.folder,
-      next: undo,
-      message: `${head?.folder ?? name} is missing: nobody approved deleting it.`,
-    }
-  return fault
 }

@@ -7,7 +7,7 @@ import type { Workspace } from '../../governance/workspace.ts'
 import type { Proposal } from '../../ledger/receipts.ts'
 import { journalPath, pathWithin, type Repo } from '../../system/repo.ts'
 import { folderOf } from '../catalogue.ts'
-import { captureFolder } from '../folders/discover.ts'
+import { captureFolder } from '../folders/capture.ts'
 import type { Snapshot } from '../folders/snapshot.ts'
 
 /** `deciding`, for work that may install. A rival may have died half-way since this command began. */

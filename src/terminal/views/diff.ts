@@ -1,17 +1,13 @@
 // What a person signs is what this shows, so nothing in a file may hide, move the cursor or pose as part of the diff.
-import { isUtf8 } from 'node:buffer'
 import chalk from 'chalk'
 import { diffWordsWithSpace, structuredPatch } from 'diff'
 import wrapAnsi from 'wrap-ansi'
+import { splitLines, readChange } from '../../governance/file-change.ts'
 import type { FileChange } from '../../governance/rules.ts'
-import { withLineFeeds } from '../../ledger/manifest.ts'
 import { revealHidden } from '../../system/hidden.ts'
-import { formatBytes } from '../../system/limits.ts'
-import { plural } from '../../system/text.ts'
 import { terminalWidth } from '../text.ts'
 
 const PATIENCE = { timeout: 1000 }
-const ALWAYS_TEXT = /\.(md|mdx|txt|json|ya?ml|sh|py|[cm]?[jt]s)$/i
 const WORD_MARKERS = /\[-|-\]|\{\+|\+\}/
 const LEAST_KEPT = 0.4
 const GUTTER = 4
@@ -20,33 +16,17 @@ export function diffView(changes: FileChange[]): string {
   return changes.length === 0 ? chalk.dim('  No file differs.') : changes.map(fileView).join('\n\n')
 }
 
-/** Both sides as text, unless the file is binary, and what lines alone would not show. */
-export function readChange({ path, before, after, note }: FileChange): {
-  old: string
-  now: string
-  binary: boolean
-  remarks: string
-} {
-  const binary = !ALWAYS_TEXT.test(path) && [before, after].some((bytes) => bytes?.includes(0) && !isUtf8(bytes))
-  const [old = '', now = ''] = [before, after].map((bytes) => (bytes && !binary ? withLineFeeds(bytes).toString() : ''))
-  const size = binary
-    ? `binary, ${formatBytes((after ?? before)?.length ?? 0)}`
-    : plural(linesOf(after ? now : old).length, 'line')
-  const what = before && after ? binary && size : (before && `deleted, ${size}`) || (after && `new, ${size}`)
-  return { old, now, binary, remarks: [what, note].filter(Boolean).join('; ') }
-}
-
 function fileView(change: FileChange): string {
   const { path, before, after } = change
   const { old, now, binary, remarks } = readChange(change)
   const title = `  ${chalk.bold(visible(path).replaceAll('\n', '<U+000A>'))}${remarks ? chalk.dim(` (${visible(remarks)})`) : ''}`
   if (!after || binary) return title
-  return [title, ...(before ? hunks(old, now) : linesOf(now).map(added))].join('\n')
+  return [title, ...(before ? hunks(old, now) : splitLines(now).map(added))].join('\n')
 }
 
 function hunks(old: string, now: string): string[] {
   const patch = structuredPatch('', '', old, now, '', '', { context: 2, ...PATIENCE })
-  if (!patch) return [...linesOf(old).map(removed), ...linesOf(now).map(added)]
+  if (!patch) return [...splitLines(old).map(removed), ...splitLines(now).map(added)]
   return patch.hunks.flatMap(({ newStart, lines }) => {
     const view = [chalk.dim(`  line ${newStart}`)]
     let [minus, plus]: [string[], string[]] = [[], []]
@@ -103,8 +83,4 @@ function gutter(sign: string, text: string): string {
 
 function visible(text: string): string {
   return revealHidden(text).replaceAll('\t', '⇥   ')
-}
-
-export function linesOf(text: string): string[] {
-  return text === '' ? [] : text.replace(/\n$/, '').split('\n')
 }
