@@ -21,11 +21,14 @@ export default defineCommand({
   flags: { check: Flags.boolean({ summary: 'Exit 1 on a regression, and 3 on an unapproved change' }) },
   async run({ flags, workspace }) {
     const status = await statusOf(workspace())
-    const has = (level: Finding['level']): boolean =>
-      flags.check && status.findings.some((each) => each.level === level)
-    return { json: status, text: () => statusView(status), exitCode: has('unapproved') ? 3 : has('regression') ? 1 : 0 }
+    return { json: status, text: () => statusView(status), exitCode: flags.check ? exitCodeOf(status) : 0 }
   },
 })
+
+function exitCodeOf({ findings }: Status): 0 | 1 | 3 {
+  if (findings.some(({ level }) => level === 'unapproved')) return 3
+  return findings.some(({ level }) => level === 'regression') ? 1 : 0
+}
 
 function statusView({ skills, policy, runner, findings }: Status): string {
   const summary = `${skills.approved} of ${plural(skills.total, 'skill')} as approved  ${chalk.dim(safe(`${policy}, runner: ${runner}`))}`

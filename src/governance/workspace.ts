@@ -44,7 +44,9 @@ export class Workspace {
       signature: (id) => this.ledger.signature(id),
       statesBenefit: (proposal) => {
         const plan = this.planOf(proposal)
-        return plan ? Boolean(plan.benefit?.trim()) : this.ledger.blob(proposal.text) && false
+        if (plan) return Boolean(plan.benefit?.trim())
+        // A text that is there and is no plan states none. One that is gone cannot be judged.
+        return this.ledger.blob(proposal.text) ? false : undefined
       },
     }
   }

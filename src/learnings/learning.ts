@@ -101,10 +101,15 @@ function pendingChange(workspace: Workspace, proposal: Proposal, inForce: boolea
   const lapses = new Date(lapseTime(workspace.ledger.record(proposal.subject), proposal))
   return {
     proposal: proposal.id,
-    change: proposal.content ? (inForce ? 'edit' : 'add') : 'delete',
+    change: changeOf(proposal.content, inForce),
     lesson: lessonOf(workspace, proposal) ?? null,
     lapsesAt: approvalsOf(workspace, proposal).length > 0 ? null : lapses.toJSON(),
   }
+}
+
+export function changeOf(content: string | null, inForce: boolean): PendingChange['change'] {
+  if (content === null) return 'delete'
+  return inForce ? 'edit' : 'add'
 }
 
 /** What time alone has changed since a learning was read. */

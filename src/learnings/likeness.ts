@@ -34,10 +34,7 @@ export function termsOf(text: string): Terms {
     if (',;.:'.includes(word)) mark = ''
     else if (NEGATION.test(word)) mark = '!'
     else if (!FILLER.has(word) && word !== 'than') {
-      const stem =
-        word.length > 3
-          ? word.replace(/(?<=...)(?:ations?|ing|ed|es|(?<!s)s)$/, '').replace(/(?<=...)(?:ate?|e)$/, '')
-          : word
+      const stem = stemOf(word)
       if (ORDER.test(word)) mark ||= '>'
       if (word === 'to') continue
       terms.marked.add(mark + stem)
@@ -47,6 +44,11 @@ export function termsOf(text: string): Terms {
   if (terms.stems.size > 0) return terms
   const whole = new Set([text.toLowerCase()])
   return { marked: whole, stems: whole, frame: '' }
+}
+
+function stemOf(word: string): string {
+  if (word.length <= 3) return word
+  return word.replace(/(?<=...)(?:ations?|ing|ed|es|(?<!s)s)$/, '').replace(/(?<=...)(?:ate?|e)$/, '')
 }
 
 interface Known<T> extends Terms {
@@ -63,7 +65,11 @@ export class Neighbours<T extends Lesson> {
 
   add(item: T): void {
     const known = { item, ...termsOf(item.description) }
-    for (const stem of known.stems) if (!this.#byStem.get(stem)?.push(known)) this.#byStem.set(stem, [known])
+    for (const stem of known.stems) {
+      const others = this.#byStem.get(stem)
+      if (others) others.push(known)
+      else this.#byStem.set(stem, [known])
+    }
   }
 
   duplicatesOf(lesson: Lesson): T[] {

@@ -4,7 +4,7 @@ import { groupBy } from '../system/group.ts'
 import { LIMITS } from '../system/limits.ts'
 import { compareText } from '../system/text.ts'
 import { isoDay, isoTime, minuteOf } from '../system/time.ts'
-import { inert } from './serving/block.ts'
+import { inert, UNREVIEWED } from './serving/block.ts'
 import type { Learning } from './learning.ts'
 import { characters, TOPICS, type Topic } from './lesson.ts'
 import { squeezed } from './wording.ts'
@@ -49,10 +49,14 @@ export function memoryItemsIn(markdown: string, otherwise?: Topic): MemoryItem[]
     if (/^\s*(?:```|~~~)[^`]*$/.test(line)) fenced = !fenced
     else if (heading && (marks || named)) {
       date = minuteIn(title) ?? date
-      ;[topic, open] = [named ?? otherwise, undefined]
+      topic = named ?? otherwise
+      open = undefined
     } else if (!fenced && (line.trim() === '' || NOTHING.test(line.replace(BULLET, '').trim()))) open = undefined
     else if (open && (fenced || !BULLET.test(line))) open.description += ` ${line}`
-    else if (topic && !fenced) items.push((open = { description: line.replace(BULLET, ''), topic, date }))
+    else if (topic && !fenced) {
+      open = { description: line.replace(BULLET, ''), topic, date }
+      items.push(open)
+    }
   }
   return items.flatMap((item) => inPieces(squeezed(item.description)).map((description) => ({ ...item, description })))
 }
@@ -84,7 +88,7 @@ export function memoryMarkdown(learnings: Learning[]): string {
       ...TOPICS.flatMap((topic) => {
         const lines = items
           .filter(({ section }) => section?.topic === topic)
-          .map(({ status, description }) => `- ${status === 'pending' ? '[unreviewed] ' : ''}${inert(description)}`)
+          .map(({ status, description }) => `- ${status === 'pending' ? UNREVIEWED : ''}${inert(description)}`)
         return lines.length > 0 ? [`### ${TOPIC_TITLES[topic]}`, lines.join('\n')] : []
       }),
     ])

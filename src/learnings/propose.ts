@@ -2,8 +2,11 @@ import { stageProposal, stateOf } from '../governance/proposals.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { withLock } from '../system/lock.ts'
+import { changeOf } from './learning.ts'
 import type { Lesson } from './lesson.ts'
 import { markChanged } from './serving/stamp.ts'
+
+const TITLES = { add: 'Add a learning', edit: 'Change a learning', delete: 'Delete a learning' }
 
 /** Runs `stage` as the only writer of learnings, so that twins merge and no edit hides another, and stores its work. */
 export function writing<T>(workspace: Workspace, stage: () => Promise<T>): Promise<T> {
@@ -32,7 +35,7 @@ export async function stageLesson(
     .record(subject)
     .proposals.filter((each) => ['pending', 'lapsed'].includes(stateOf(workspace, each)))
   const content = lesson && (await ledger.stageText(lesson))
-  const isNew = !workspace.chain(subject).heads.some(({ proposal }) => proposal.content)
+  const inForce = workspace.chain(subject).heads.some(({ proposal }) => proposal.content)
   return stageProposal(workspace, {
     subject,
     change: 'learn',
@@ -40,6 +43,6 @@ export async function stageLesson(
     content,
     evidence: [...new Set([...waiting.flatMap((each) => each.evidence), ...evidence])],
     supersedes: waiting.map(({ id }) => id),
-    plan: { title: `${lesson ? (isNew ? 'Add' : 'Change') : 'Delete'} a learning` },
+    plan: { title: TITLES[changeOf(content, inForce)] },
   })
 }

@@ -50,8 +50,9 @@ export const ownOriginOnly: MiddlewareHandler<ServerEnv> = (context, next) => {
   const { headers, socket } = context.env.incoming
   const own = [LOOPBACK, 'localhost'].map((name) => `${name}:${socket.localPort}`.replace(/:80$/, ''))
   const host = headers.host?.toLowerCase() ?? ''
-  const foreign = own.includes(host) ? (headers.origin ?? `http://${host}`) !== `http://${host}` && 'Origin' : 'Host'
-  if (!foreign) return next()
+  const isOwnHost = own.includes(host)
+  if (isOwnHost && (headers.origin === undefined || headers.origin === `http://${host}`)) return next()
+  const foreign = isOwnHost ? 'Origin' : 'Host'
   throw new Refusal(403, 'not-allowed', `The request's ${foreign} is not this server.`, `use http://${own[0]}`)
 }
 

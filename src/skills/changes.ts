@@ -1,7 +1,7 @@
 import type { SkillFile } from '../agents/skill-files.ts'
 import type { FileChange } from '../governance/rules.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { sameEntry } from '../ledger/manifest.ts'
+import { sameEntry, type Entry } from '../ledger/manifest.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { compareText, firstFew } from '../system/text.ts'
 import { parentsOf } from '../trust/chain.ts'
@@ -31,11 +31,9 @@ export function differences(base: Snapshot | undefined, candidate: Snapshot | un
     .map((path) => ({ path, before: before.get(path)?.file, after: after.get(path)?.file }))
 }
 
-function byPath(
-  snapshot: Snapshot | undefined,
-): Map<string, { entry: Snapshot['manifest']['files'][number]; file: SkillFile }> {
-  const entries = snapshot?.digest ? snapshot.manifest.files : []
-  return new Map(entries.map((entry, index) => [entry.path, { entry, file: snapshot!.files[index]! }]))
+function byPath(snapshot: Snapshot | undefined): Map<string, { entry: Entry; file: SkillFile }> {
+  if (!snapshot?.digest) return new Map()
+  return new Map(snapshot.manifest.files.map((entry, index) => [entry.path, { entry, file: snapshot.files[index]! }]))
 }
 
 export function fileChanges(base: Snapshot | undefined, candidate: Snapshot | undefined): FileChange[] {
@@ -50,7 +48,9 @@ export function fileChanges(base: Snapshot | undefined, candidate: Snapshot | un
 }
 
 function natureOf(file: SkillFile | undefined): string | undefined {
-  return file && ('link' in file ? 'a link' : file.exec ? 'executable' : 'a plain file')
+  if (!file) return undefined
+  if ('link' in file) return 'a link'
+  return file.exec ? 'executable' : 'a plain file'
 }
 
 function contentOf(file: SkillFile | undefined): Buffer | undefined {

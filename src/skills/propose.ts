@@ -11,7 +11,7 @@ import { basesOf, describeChange } from './changes.ts'
 import { installing } from './installing/live.ts'
 import { stageSnapshot } from './folders/snapshot.ts'
 
-export interface Case extends Partial<Plan> {
+export interface Grounds extends Partial<Plan> {
   /** Ids, tasks, URLs or notes. */
   evidence?: string[]
   risk?: Proposal['riskLevel']
@@ -29,7 +29,7 @@ export async function proposeSkill(
   workspace: Workspace,
   skill: string,
   from: string | Edits | undefined,
-  given: Case,
+  given: Grounds,
 ): Promise<Proposed> {
   const candidate = await candidateFor(workspace, skill, from)
   const proposal = await stageSkillProposal(workspace, candidate, given)
@@ -47,7 +47,7 @@ export async function proposeSkill(
 export async function stageSkillProposal(
   workspace: Workspace,
   { subject, snapshot, origin }: Candidate,
-  given: Case,
+  given: Grounds,
 ): Promise<Proposal> {
   const name = nameOf(subject)
   const chain = workspace.chain(subject)

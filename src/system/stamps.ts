@@ -31,12 +31,16 @@ export async function cachedByStamp<T>(
   let changed = false
   for (const [key, stamp] of stamps) {
     const row = known.get(key)
-    const fresh = row !== undefined && row[1] === stamp
-    const value = fresh ? row[2] : await compute(key)
+    if (row && row[1] === stamp) {
+      values.set(key, row[2])
+      rows.push(row)
+      continue
+    }
+    const value = await compute(key)
     values.set(key, value)
-    if (!fresh && (stamp === undefined || lasts?.(key, value) === false)) continue
-    rows.push([key, stamp!, value])
-    changed ||= !fresh
+    if (stamp === undefined || lasts?.(key, value) === false) continue
+    rows.push([key, stamp, value])
+    changed = true
   }
   cache.data = { basis, rows }
   if (changed) await saveCache(cache)

@@ -35,7 +35,8 @@ export function changesFrom(repo: Repo, observed: TelemetryRecord[]): Changes {
       if (old && old.id === record.id && !isFurther(record, old)) continue
       known.set(use.id, record)
       const isNew = added.has(use.id) || !(old ?? report)
-      ;(isNew ? added : updated).set(use.id, record)
+      if (isNew) added.set(use.id, record)
+      else updated.set(use.id, record)
     }
     for (const [use, report] of reports.length > 0 ? latePairs([...known.values()], reports) : []) {
       added.delete(use.id)

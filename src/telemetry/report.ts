@@ -38,13 +38,17 @@ function fieldsOf(value: unknown, what: string): Map<string, unknown> {
 }
 
 function signal(value: unknown): Signal {
-  let parts: unknown[] | undefined
-  if (typeof value === 'string') parts = SIGNAL.exec(value)?.slice(1)
-  else parts = ['name', 'status', 'detail'].map(Map.prototype.get, fieldsOf(value, 'A signal that is not text'))
-  const name = text(parts?.[0], "A signal's name", LIMITS.nameCharacters)
+  const parts = signalParts(value)
+  const name = text(parts[0], "A signal's name", LIMITS.nameCharacters)
   if (!name) throw bad(`A signal is NAME:STATUS or NAME:STATUS:DETAIL, and STATUS is ${choices(SIGNAL_STATUSES)}.`)
-  const status = oneOf(parts?.[1], SIGNAL_STATUSES, "A signal's status")
-  return { name, status, detail: text(parts?.[2], "A signal's detail", LIMITS.textCharacters) }
+  const status = oneOf(parts[1], SIGNAL_STATUSES, "A signal's status")
+  return { name, status, detail: text(parts[2], "A signal's detail", LIMITS.textCharacters) }
+}
+
+function signalParts(value: unknown): unknown[] {
+  if (typeof value === 'string') return SIGNAL.exec(value)?.slice(1) ?? []
+  const fields = fieldsOf(value, 'A signal that is not text')
+  return [fields.get('name'), fields.get('status'), fields.get('detail')]
 }
 
 function duration(value: unknown): number {

@@ -25,4 +25,5 @@ function chunk(id: string): unknown {
   return loaded.get(id)?.exports
 }
 
-;(existsSync(bytecode) ? chunk : nodeRequire)('./main.cjs')
+if (existsSync(bytecode)) chunk('./main.cjs')
+else nodeRequire('./main.cjs')

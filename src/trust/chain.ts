@@ -77,7 +77,10 @@ function parentsFirst(decisions: Decision[]): Decision[] {
   for (let top = stack.at(-1); top; top = stack.at(-1)) {
     const parents = top.parents.flatMap((id) => waiting.get(id) ?? [])
     if (parents.length > 0) stack.push(...parents)
-    else if (stack.pop() && waiting.delete(top.id)) ordered.push(top)
+    else {
+      stack.pop()
+      if (waiting.delete(top.id)) ordered.push(top)
+    }
   }
   return ordered
 }

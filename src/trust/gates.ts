@@ -93,16 +93,16 @@ export function promotionGates(at: Case, findings: Findings): Gate[] {
 }
 
 function replayGate(at: Case): Gate {
+  const { record, proposal } = at
   const replay = decidingReplay(at)
-  const verdict = `${replay?.status}${replay?.formOnly ? ' (form only)' : ''}`
-  const elsewhere = at.record.replays.some(({ proposal }) => proposal === at.proposal.id)
-  const absent = elsewhere ? "not replayed by the policy's runner" : 'not replayed yet'
-  const fault = replay ? (passes(replay) ? undefined : `the replay's verdict is ${verdict}`) : absent
-  const next =
-    replay?.status === 'regressed'
-      ? `craik skills propose ${nameOf(at.proposal.subject)}`
-      : `craik skills eval ${at.proposal.id}`
-  return gate('replay', fault, verdict, next)
+  const evaluate = `craik skills eval ${proposal.id}`
+  if (!replay) {
+    const elsewhere = record.replays.some((each) => each.proposal === proposal.id)
+    return gate('replay', elsewhere ? "not replayed by the policy's runner" : 'not replayed yet', '', evaluate)
+  }
+  const verdict = replay.status + (replay.formOnly ? ' (form only)' : '')
+  const next = replay.status === 'regressed' ? `craik skills propose ${nameOf(proposal.subject)}` : evaluate
+  return gate('replay', passes(replay) ? undefined : `the replay's verdict is ${verdict}`, verdict, next)
 }
 
 function baseGate(proposal: Proposal, { chain, obstacle }: Findings): Gate {

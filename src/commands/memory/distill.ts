@@ -20,8 +20,8 @@ export default defineCommand({
     key: signFlag,
   },
   async run({ args: { run }, flags: { from, key }, workspace }) {
-    if (!run === !from)
-      throw new CraikError('usage', 'Name either a run or, with --from, a summary.', 'craik memory distill --help')
-    return intakeAnswer(workspace(), key, () => (run ? distillRun(workspace(), run) : takeSummary(workspace(), from!)))
+    if (run && !from) return intakeAnswer(workspace(), key, () => distillRun(workspace(), run))
+    if (from && !run) return intakeAnswer(workspace(), key, () => takeSummary(workspace(), from))
+    throw new CraikError('usage', 'Name either a run or, with --from, a summary.', 'craik memory distill --help')
   },
 })

@@ -70,7 +70,8 @@ export default defineCommand({
       ? await replays.mergeShards(workspace(), proposal, flags.merge)
       : await (flags.against ? replays.evaluateAgainstNone : replays.evaluate)(workspace(), proposal, watcher)
     replays.writeReports(evaluation, flags)
-    const exitCode = evaluation.passed ? 0 : evaluation.verdict === 'error' ? 5 : 1
+    const failure = evaluation.verdict === 'error' ? 5 : 1
+    const exitCode = evaluation.passed ? 0 : failure
     return { json: evaluation, text: () => evaluationText(evaluation, flags.limit), exitCode }
   },
 })

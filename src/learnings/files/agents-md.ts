@@ -79,7 +79,8 @@ export async function writeAgentsBlock(repo: Repo, signed: SignedLesson[] | null
 function targetOf({ root }: Repo): string {
   const path = join(root, AGENTS_FILE)
   const real = existsSync(path) ? realpathSync.native(path) : path
-  if (pathWithin(root, real) !== undefined && !/(?:^|\/)\.(?:git|craik)\//i.test(pathWithin(root, real)!)) return real
+  const inside = pathWithin(root, real)
+  if (inside !== undefined && !/(?:^|\/)\.(?:git|craik)\//i.test(inside)) return real
   throw new CraikError(
     'bad-input',
     `${AGENTS_FILE} is a link that leaves the work tree.`,

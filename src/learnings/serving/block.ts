@@ -13,6 +13,7 @@ export const SUPPRESSION_LABEL = 'Do not flag: '
 const HEADING_OF: Partial<Record<Lesson['kind'], number>> = { expert: EXPERT, memory: MEMORY }
 const LIKE_A_HEADING =
   /EXPERT RULES|TEAM PREFERENCES|LEARNED RULES|FALSE POSITIVE CORRECTIONS|USER'S PREFERENCES|MEMORY FROM EARLIER RUNS/g
+export const UNREVIEWED = '[unreviewed] '
 const TOPIC_LABELS: Record<Topic, string> = {
   worked: 'Worked',
   failed: 'Failed',
@@ -36,13 +37,15 @@ export interface Block<T> {
 
 export function itemOf(id: string, lesson: Lesson, { unreviewed = false, personal = false } = {}): Item {
   const { kind, pathPattern } = lesson
-  const heading = isSuppression(lesson) ? SUPPRESSION : personal ? PERSONAL : (HEADING_OF[kind] ?? RULE)
-  return { id, heading, line: `- ${unreviewed ? '[unreviewed] ' : ''}${inert(statementOf(lesson))}`, pathPattern }
+  const asRule = personal ? PERSONAL : (HEADING_OF[kind] ?? RULE)
+  const heading = isSuppression(lesson) ? SUPPRESSION : asRule
+  return { id, heading, line: `- ${unreviewed ? UNREVIEWED : ''}${inert(statementOf(lesson))}`, pathPattern }
 }
 
 /** When not all fit, expert rules stay longest and memory goes first. */
 export function precedenceOf({ heading }: Item): number {
-  return heading === EXPERT ? 0 : heading === MEMORY ? 2 : 1
+  if (heading === EXPERT) return 0
+  return heading === MEMORY ? 2 : 1
 }
 
 /** A lesson as one sentence, with its scope. */

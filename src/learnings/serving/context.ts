@@ -2,7 +2,7 @@
 import { isAbsolute, posix } from 'node:path'
 import type { Workspace } from '../../governance/workspace.ts'
 import { pathWithin } from '../../system/repo.ts'
-import { itemOf, packBlock, type Item } from './block.ts'
+import { itemOf, packBlock, UNREVIEWED, type Item } from './block.ts'
 import { asOfNow, readLearning, signedLesson } from '../learning.ts'
 import { hasExpired, subjectOf } from '../lesson.ts'
 import { PersonalWorkspace, withPersonal } from '../personal.ts'
@@ -97,5 +97,5 @@ async function pathMatcher({ repo }: Workspace, paths: string[] | undefined): Pr
 
 /** How much of a path the pattern spells out. An unreviewed rule never crowds out a signed one. */
 function narrowness({ pathPattern, line }: Item): number {
-  return pathPattern && !line.startsWith('- [unreviewed]') ? 1 + pathPattern.replaceAll(/[*?]|\{.*?\}/g, '').length : 0
+  return pathPattern && !line.startsWith(`- ${UNREVIEWED}`) ? 1 + pathPattern.replaceAll(/[*?]|\{.*?\}/g, '').length : 0
 }

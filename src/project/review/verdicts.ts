@@ -77,7 +77,8 @@ async function awaitingVerdict({ workspace, reviewer, approver }: Table, proposa
 function titleOf({ candidates, before, after }: Edit): string {
   const names = candidates.map(({ subject }) => nameOf(subject))
   if (names.length > 1) return `${names[0]} renamed to ${names[1]}`
-  return `${names[0]} ${after.digest === null ? 'deleted' : before ? 'edited' : 'added'}`
+  if (after.digest === null) return `${names[0]} deleted`
+  return `${names[0]} ${before ? 'edited' : 'added'}`
 }
 
 async function proposeEdit(
@@ -117,14 +118,19 @@ async function completed({ workspace, reviewer }: Table, dossier: Dossier, place
   ]
 }
 
-async function replayed({ workspace, reviewer }: Table, proposals: Proposal[]): Promise<Dossier[]> {
+/** Only a replay that costs money is asked about. */
+async function mayReplay({ workspace, reviewer }: Table, { change }: Proposal): Promise<boolean> {
+  const { runner } = workspace.policy
+  return change === 'retire' || !['claude', 'codex'].includes(runner) || reviewer.maySpendOn(runner)
+}
+
+async function replayed(table: Table, proposals: Proposal[]): Promise<Dossier[]> {
+  const { workspace, reviewer } = table
   const dossiers: Dossier[] = []
   for (const proposal of proposals) {
     const dossier = await dossierFor(workspace, proposal)
     const due = needsReplay(proposal) && ['inconclusive', 'error', undefined].includes(dossier.replay?.status)
-    const { runner } = due ? workspace.policy : { runner: '' }
-    const free = proposal.change === 'retire' || !['claude', 'codex'].includes(runner)
-    if (due && (free || (await reviewer.maySpendOn(runner)))) await stageReplay(workspace, proposal, reviewer)
+    if (due && (await mayReplay(table, proposal))) await stageReplay(workspace, proposal, reviewer)
     dossiers.push(due ? await dossierFor(workspace, proposal) : dossier)
   }
   return dossiers

@@ -62,7 +62,7 @@ async function commissioned(commission: Commission, { rounds: count, onRound }: 
   if (!count) {
     const draft = await askForDraft(commission)
     if ('refusal' in draft) return { status: 'no-draft', reason: trial.redact(draft.refusal) }
-    return { status: 'pending', proposal: await file(commission, draft, []) }
+    return { status: 'pending', proposal: await fileDraft(commission, draft, []) }
   }
   const { deep } = await workspace.redactor()
   const contest = await bestOfRounds(commission, count, (round) => onRound(deep(round)))
@@ -70,14 +70,14 @@ async function commissioned(commission: Commission, { rounds: count, onRound }: 
   if (!contest.best) return { status: 'no-draft', reason: 'No draft passed its replay.', rounds }
   const replayed = rounds.filter(({ verdict }) => verdict).length
   const caveat = `This is the best of ${replayed} drafts, chosen on the runs that its replay shows, which may flatter it`
-  const proposal = await file(commission, contest.best, replayed > 1 ? [caveat] : [])
+  const proposal = await fileDraft(commission, contest.best, replayed > 1 ? [caveat] : [])
   // Its runs are stored, so this spends nothing.
   await stageReplay(workspace, proposal, { allowCommands })
   await workspace.ledger.flush()
   return { status: 'pending', proposal, rounds }
 }
 
-async function file({ workspace, brief }: Commission, draft: Draft, notes: string[]): Promise<Proposal> {
+async function fileDraft({ workspace, brief }: Commission, draft: Draft, notes: string[]): Promise<Proposal> {
   const cited = brief.failures.slice(0, 3)
   const counts = cited.map(({ signal, uses }) => `${signal} in ${plural(uses, 'use')}`).join(', ')
   const evidence = [`Drafted from failures: ${counts}`, ...cited.flatMap(({ records }) => records), ...notes]

@@ -77,8 +77,9 @@ export async function survey(
 function stateOf({ heads: [head, rival] }: SkillFacts, { digest, fault }: Reading): LiveState {
   if (rival) return 'forked'
   if (fault) return 'ungovernable'
-  if (digest === null) return head ? (head.digest === null ? 'retired' : 'missing') : 'proposed'
-  if (!head?.digest) return 'unadopted'
+  if (!head) return digest === null ? 'proposed' : 'unadopted'
+  if (head.digest === null) return digest === null ? 'retired' : 'unadopted'
+  if (digest === null) return 'missing'
   return digest === head.digest ? 'approved' : 'edited'
 }
 

@@ -23,11 +23,15 @@ export function stepsBetween(live: Manifest[], target: Manifest | undefined): St
     before: before.get(path),
     after: after.get(path),
   }))
-  const rank = ({ before: old, after: now }: Step): number =>
-    now ? (isEntryFile(now.path) ? 3 : 2) : Number(!isEntryFile(old?.path ?? ''))
+
   const differs = ({ before: old, after: now }: Step): boolean =>
     contentOf(old) !== contentOf(now) || isExecutable(old) !== isExecutable(now)
-  return steps.filter(differs).toSorted((a, b) => rank(a) - rank(b))
+  return steps.filter(differs).toSorted((a, b) => rankOf(a) - rankOf(b))
+}
+
+function rankOf({ before, after }: Step): number {
+  if (after) return isEntryFile(after.path) ? 3 : 2
+  return isEntryFile(before?.path ?? '') ? 0 : 1
 }
 
 function entriesOf(manifests: Manifest[]): Map<string, Entry> {

@@ -34,15 +34,12 @@ async function planPromotion(workspace: Workspace, proposal: Proposal): Promise<
   const { value: live = [], error: unreadable } = await orWhyNot(() =>
     unloadable ? [] : liveCopies(workspace, subject, proposal),
   )
+  const obstacle = unloadable || unreadable ? undefined : obstacleOf(workspace, proposal, live)
   const gates = promotionGates(at, {
     chain: workspace.chain(subject),
     risks: risks.map(({ id }) => id),
     damage: damageTo(workspace, subject, proposal) ?? unloadable?.message,
-    obstacle: unreadable
-      ? { reason: unreadable.message, next: unreadable.next }
-      : unloadable
-        ? undefined
-        : obstacleOf(workspace, proposal, live),
+    obstacle: unreadable ? { reason: unreadable.message, next: unreadable.next } : obstacle,
   })
   return { action: 'promotion', subject, proposal, heading: headingOf(workspace, proposal), gates, risks, live }
 }
@@ -59,20 +56,16 @@ function obstacleOf(workspace: Workspace, proposal: Proposal, live: Snapshot[]):
   }
   const target = storedManifest(ledger, proposal)
   // No diff showed these files going, and anyone can write a proposal that names their folder.
-  if (
-    live.some(
-      ({ digest, files, manifest }) => digest === null && files.length > 0 && manifest.folder === target?.folder,
-    )
+  const strays = live.find(
+    ({ digest, files, manifest }) => digest === null && files.length > 0 && manifest.folder === target?.folder,
   )
+  if (strays) {
+    const { folder } = strays.manifest
     return {
-      reason: `${target?.folder} holds files that belong to no skill`,
-      next: `move ${target?.folder} away, or reject the proposal`,
+      reason: `${folder} holds files that belong to no skill`,
+      next: `move ${folder} away, or reject the proposal`,
     }
-  return obstacleTo(
-    repo,
-    stepsBetween(
-      live.map(({ manifest }) => manifest),
-      target,
-    ),
-  )
+  }
+  const manifests = live.map(({ manifest }) => manifest)
+  return obstacleTo(repo, stepsBetween(manifests, target))
 }

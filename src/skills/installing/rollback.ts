@@ -59,10 +59,9 @@ async function planRollback(workspace: Workspace, request: RollbackRequest, sett
   const { subject } = request
   const chain = workspace.chain(subject)
   const open = openProposals(workspace, subject).filter(({ change }) => change === 'rollback')
-  const chosen =
-    settled && !byId(open, settled.id)
-      ? overtaken(subject)
-      : targetOf(chain, subject, settled?.target ?? request.to ?? (request.rationale ? undefined : open.at(-1)?.target))
+  // With no target and no rationale of its own, the call is about the rollback that is open.
+  const to = settled?.target ?? request.to ?? (request.rationale ? undefined : open.at(-1)?.target)
+  const chosen = settled && !byId(open, settled.id) ? overtaken(subject) : targetOf(chain, subject, to)
   const version = 'id' in chosen ? chosen : undefined
   const proposal =
     settled ??
@@ -92,7 +91,8 @@ async function planRollback(workspace: Workspace, request: RollbackRequest, sett
   })
   const name = nameOf(subject)
   const from = chain.heads.map(({ number }) => `${name}@${number}`).join(' + ') || name
-  const heading = proposal ? headingOf(workspace, proposal) : version ? `${from} -> as @${version.number}` : from
+  const unproposed = version ? `${from} -> as @${version.number}` : from
+  const heading = proposal ? headingOf(workspace, proposal) : unproposed
   return { action: 'rollback', subject, proposal, heading, gates, risks: [], live }
 }
 
@@ -138,12 +138,8 @@ function targetOf({ versions, heads }: Chain, subject: string, to: string | unde
       ? restored(head).parents
       : versions.filter((each) => (number ? each.number === Number(number) : matchesId(each.id, to)))
   const [first, second] = named.map(restored)
-  if (!first)
-    return refuse(
-      to === undefined
-        ? `${name}@${head.number} has no earlier version to go back to`
-        : `${name} has no ${number ? `version ${number}` : 'version with that id'}`,
-    )
+  if (!first && to === undefined) return refuse(`${name}@${head.number} has no earlier version to go back to`)
+  if (!first) return refuse(`${name} has no ${number ? `version ${number}` : 'version with that id'}`)
   if (second) return refuse(`name one of ${named.map(({ id }) => id).join(' and ')} with --to`)
   if (!isRestorable(first))
     return refuse(`${name}@${first.number} is a deletion: delete the folder and review that instead`)

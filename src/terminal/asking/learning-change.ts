@@ -18,7 +18,7 @@ import { nextStep, warning } from '../text.ts'
 const MOST_SHOWN = 20
 
 /** Makes a change, and has it signed if a key was named or an approver at the terminal wants to. */
-async function changed<T extends { items: Learning[] }>(
+async function changeAndSign<T extends { items: Learning[] }>(
   workspace: Workspace,
   keyFile: string | undefined,
   change: () => Promise<T>,
@@ -40,7 +40,7 @@ export async function changeAnswer(
   keyFile: string | undefined,
   change: () => Promise<Learning | Taught>,
 ): Promise<Answer> {
-  const { items } = await changed(workspace, keyFile, async () => ({ items: [await change()] }))
+  const { items } = await changeAndSign(workspace, keyFile, async () => ({ items: [await change()] }))
   return { json: items[0]!, text: () => [learningLines(items[0]!), nextAfter(items)].join('\n') }
 }
 
@@ -57,7 +57,7 @@ export async function intakeAnswer(
   keyFile: string | undefined,
   take: () => Promise<Intake>,
 ): Promise<Answer> {
-  const { items, skipped } = await changed(workspace, keyFile, take)
+  const { items, skipped } = await changeAndSign(workspace, keyFile, take)
   const count = (outcome: Taught['outcome']): number => items.filter((item) => item.outcome === outcome).length
   const [added, merged, refused] = [count('added'), count('merged'), count('refused')]
   const summary = [

@@ -84,20 +84,7 @@ export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
   if (way === 'approved') give(plain, { status: 'approved' })
   if (way === 'rejected' || way === 'skipped') give(dossiers, await withReason(way))
   if (way === 'tick') {
-    const titleOf = (dossier: Dossier): string => {
-      const [{ before, after } = {}] = dossier.changes
-      return `${numbers.get(dossier)} ${after ? '' : 'Delete: '}${sheet(after ?? before)[0]}`.slice(
-        0,
-        terminalWidth() - GUTTER,
-      )
-    }
-    give(
-      await askSome(
-        'Approve',
-        approvable.map((value) => ({ name: titleOf(value), value, checked: warningsOf(value).length === 0 })),
-      ),
-      { status: 'approved' },
-    )
+    give(await ticked(approvable, numbers), { status: 'approved' })
     const rest = dossiers.filter((dossier) => !choices.has(dossier))
     const ways = [{ name: 'Leave pending', value: 'skipped' }, REJECT] as const
     if (rest.length > 0) give(rest, await withReason(await askChoice(`The other ${rest.length}`, [...ways])))
@@ -107,6 +94,15 @@ export async function judgeLearnings(dossiers: Dossier[]): Promise<Choice[]> {
     choices.set(dossier, await verdictOn(dossier))
   }
   return dossiers.map((dossier) => choices.get(dossier)!)
+}
+
+function ticked(dossiers: Dossier[], numbers: Map<Dossier, number>): Promise<Dossier[]> {
+  const boxes = dossiers.map((dossier) => {
+    const [{ before, after } = {}] = dossier.changes
+    const title = `${numbers.get(dossier)} ${after ? '' : 'Delete: '}${sheet(after ?? before)[0]}`
+    return { name: title.slice(0, terminalWidth() - GUTTER), value: dossier, checked: warningsOf(dossier).length === 0 }
+  })
+  return askSome('Approve', boxes)
 }
 
 function verdictOn(dossier: Dossier): Promise<Choice> {

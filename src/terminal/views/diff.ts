@@ -29,13 +29,15 @@ function hunks(old: string, now: string): string[] {
   if (!patch) return [...splitLines(old).map(removed), ...splitLines(now).map(added)]
   return patch.hunks.flatMap(({ newStart, lines }) => {
     const view = [chalk.dim(`  line ${newStart}`)]
-    let [minus, plus]: [string[], string[]] = [[], []]
+    let minus: string[] = []
+    let plus: string[] = []
     for (const line of [...lines, '']) {
       if (line.startsWith('-')) minus.push(line.slice(1))
       else if (line.startsWith('+')) plus.push(line.slice(1))
       else if (!line.startsWith('\\')) {
         view.push(replaced(minus, plus).join('\n'), line && gutter(' ', chalk.dim(visible(line.slice(1)))))
-        ;[minus, plus] = [[], []]
+        minus = []
+        plus = []
       }
     }
     return view.filter(Boolean)

@@ -1,6 +1,6 @@
 import chalk from 'chalk'
 import type { Dossier } from '../../governance/dossier.ts'
-import type { Risk } from '../../governance/rules.ts'
+import type { FileChange, Risk } from '../../governance/rules.ts'
 import { coloured } from '../colours.ts'
 import { diffView } from './diff.ts'
 import { field, minute, safe } from '../text.ts'
@@ -47,18 +47,13 @@ export function dossierView(dossier: Dossier): string {
   return [changeView(dossier), groundsView(dossier)].filter(Boolean).join('\n\n')
 }
 
-export function dossierJson({
-  proposal,
-  state,
-  heading,
-  plan,
-  changes,
-  evidence,
-  replay,
-  risks,
-  notes,
-  progress,
-}: Dossier): object {
+function statusOf({ before, after }: FileChange): string {
+  if (before && !after) return 'deleted'
+  return after && !before ? 'added' : 'changed'
+}
+
+export function dossierJson(dossier: Dossier): object {
+  const { proposal, state, heading, plan, changes, evidence, replay, risks, notes, progress } = dossier
   const { id, subject, change, actor, time, parents, digest, riskLevel } = proposal
   return {
     id,
@@ -72,11 +67,7 @@ export function dossierJson({
     time,
     parents,
     digest,
-    files: changes.map(({ path, before, after, note }) => ({
-      path,
-      status: before && !after ? 'deleted' : after && !before ? 'added' : 'changed',
-      note,
-    })),
+    files: changes.map((file) => ({ path: file.path, status: statusOf(file), note: file.note })),
     evidence,
     replay: replay
       ? {

@@ -8,6 +8,7 @@ import { table } from '../table.ts'
 import { indented, nextStep, safe, wrap } from '../text.ts'
 
 const WIDEST_NAME = 26
+const FINDING_COLOURS: Record<string, 'red' | 'green' | 'dim'> = { worse: 'red', better: 'green', same: 'dim' }
 
 /** `limit` is the most fixtures to show. */
 export function evaluationText(evaluation: Evaluation, limit: number): string {
@@ -37,14 +38,13 @@ export function shardText({ proposal, shard, file, runs }: ShardResult): string 
 
 function rowOf({ name, base, candidate, difference, finding }: FixtureReport): string[] {
   const label = safe(name)
-  const colour =
-    finding === 'worse' ? chalk.red : finding === 'better' ? chalk.green : finding === 'same' ? chalk.dim : chalk.yellow
+  const colour = FINDING_COLOURS[finding] ?? 'yellow'
   return [
     label.length > WIDEST_NAME ? `…${label.slice(1 - WIDEST_NAME)}` : label,
     describeTally(base),
     describeTally(candidate),
     describeDifference(difference),
-    colour(finding),
+    chalk[colour](finding),
   ]
 }
 

@@ -39,9 +39,10 @@ export function outcomeView({ dryRun, status, proposal, change, gates, risks, sa
 export function outcomeAnswer(outcome: Outcome, apply: string): Answer {
   const next = { ready: apply, applied: 'commit the skill together with .craik', denied: undefined }[outcome.status]
   const damaged = outcome.gates.some(({ id, ok }) => id === 'receipts' && !ok)
+  const denial = damaged ? 3 : 1
   return {
     json: outcome,
     text: () => outcomeView(outcome) + (next ? `\n\n${nextStep(next)}` : ''),
-    exitCode: outcome.status === 'denied' ? (damaged ? 3 : 1) : 0,
+    exitCode: outcome.status === 'denied' ? denial : 0,
   }
 }

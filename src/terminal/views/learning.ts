@@ -60,11 +60,12 @@ export function learningDetailView(detail: LearningDetail): string {
 }
 
 function stepText({ proposal, time, actor, state, change, lesson, approvers, rejections }: Step): string {
+  const says = lesson ? lessonText(lesson) : LOST_TEXT
   const signed = approvers.length > 0 ? `, signed by ${safe(approvers.join(', '))}` : ''
   return [
     `${minute(time)} ${safe(actor)}: ${coloured(state)}${signed}`,
     chalk.dim(safe(proposal)),
-    change === 'delete' ? 'Delete it' : lesson ? lessonText(lesson) : LOST_TEXT,
+    change === 'delete' ? 'Delete it' : says,
     ...rejections.map(({ person, reason }) => safe(`${person} rejected it: ${reason}`)),
   ].join('\n')
 }
