@@ -1,4 +1,5 @@
 // The second step of the one mechanism: one signature covers every verdict of a sitting.
+import { basename } from 'node:path'
 import { openKey, type SigningKey } from '../identity/key-file.ts'
 import { requirePerson, sign } from '../identity/ssh-keygen.ts'
 import { signedHash, signedPart, type Proposal, type Review } from '../ledger/receipts.ts'
@@ -43,8 +44,9 @@ export function approverOf(workspace: Workspace, key: SigningKey, proposals: Pro
   const settings = known.find(({ touch }) => key.hardware || !touch)
   if (!settings) {
     const why = known[0] ? 'is software, and the policy demands a hardware key' : 'is not enrolled in this repository'
-    const next = 'ask an approver to add your key to .craik/policy.yml and run craik policy apply'
-    throw new CraikError('not-allowed', `The key ${fingerprint(key.publicKey)} ${why}.`, next)
+    const next =
+      'craik key   (to send its line to an approver)   (or add --key FILE, if another key of yours is enrolled)'
+    throw new CraikError('not-allowed', `The key ${basename(key.file)} (${fingerprint(key.publicKey)}) ${why}.`, next)
   }
   const person = ownerOf(settings, key.publicKey)!
   workspace.actor = person

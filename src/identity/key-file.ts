@@ -18,9 +18,11 @@ export interface SigningKey {
 const MAGIC = 'openssh-key-v1\0'
 const LARGEST_KEY_FILE = 64 * 1024
 
-/** The file that was named, else the one last logged in with, else craik's own. */
+/** The file that was named, else the one last logged in with if it is still there, else craik's own. */
 export function keyFileOf(named: string | undefined): string {
-  return resolve(named?.replace(/\.pub$/, '') ?? readProfile().keyFile ?? DEFAULT_KEY_FILE)
+  if (named !== undefined) return resolve(named.replace(/\.pub$/, ''))
+  const { keyFile } = readProfile()
+  return keyFile && existsSync(keyFile) ? keyFile : DEFAULT_KEY_FILE
 }
 
 export function openKey(named: string | undefined): SigningKey {

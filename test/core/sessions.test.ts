@@ -161,4 +161,12 @@ describe('signing keys', () => {
     expect([made.created, shown]).to.deep.equal([true, { ...made, created: false }])
     expect(sandbox.exec('ssh-keygen', ['-l', '-f', made.file]).stdout).to.contain(made.fingerprint)
   })
+
+  it("are looked for in craik's own folder once the remembered file is gone", () => {
+    const sandbox = Sandbox.with()
+    const { file } = sandbox.ok('key', '--key', 'removable')
+    sandbox.ok('init', '--operator', 'alice', '--key', file)
+    expect(sandbox.write({ removable: null }).ok('key').file).to.match(/approval_key$/)
+    expect(sandbox.run(['login']).stderr).to.include('The key approval_key (').and.include('--key FILE')
+  })
 })
