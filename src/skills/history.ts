@@ -6,7 +6,6 @@ import type { Workspace } from '../governance/workspace.ts'
 import type { Change, Receipt } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
 import { nameOf } from '../ledger/subjects.ts'
-import { CraikError } from '../system/errors.ts'
 import { compareText } from '../system/text.ts'
 import { people } from '../trust/approvals.ts'
 import { appliedAt, type Version } from '../trust/chain.ts'
@@ -49,10 +48,6 @@ export function historyOf(workspace: Workspace, subject: string, number?: string
   })
   const versions = workspace.chain(subject).versions.map((version) => versionEvent(workspace, version))
   const made = versions.filter(({ version }) => String(version) === number).map(({ proposal }) => proposal)
-  if (number && made.length === 0) {
-    const name = nameOf(subject)
-    throw new CraikError('not-found', `${name} has no version ${number}.`, `craik skills history ${name}`)
-  }
   return newestFirst([...steps, ...versions].filter(({ proposal }) => !number || made.includes(proposal)).toReversed())
 }
 

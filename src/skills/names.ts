@@ -13,6 +13,19 @@ export interface SkillName {
 
 /** The skill that `docs`, `skill_docs` or `skill_docs@2` names. */
 export async function findSkill(workspace: Workspace, typed: string): Promise<SkillName> {
+  const skill = await skillNamed(workspace, typed)
+  const { subject, name, version } = skill
+  if (version && !workspace.chain(subject).versions.some(({ number }) => number === Number(version)))
+    throw noSuchVersion(name, version)
+  return skill
+}
+
+export function noSuchVersion(name: string, version: string | number): CraikError {
+  return new CraikError('not-found', `${name} has no version ${version}.`, `craik skills history ${name}`)
+}
+
+/** The same, for a caller that has its own answer to a version that is not there. */
+export async function skillNamed(workspace: Workspace, typed: string): Promise<SkillName> {
   const [, bare = typed, version] = /^(.+)@(\d+)$/.exec(typed.trim()) ?? []
   const subject = storedSkill(workspace, bare)
   if (subject) return { subject, name: nameOf(subject), version }
@@ -21,7 +34,12 @@ export async function findSkill(workspace: Workspace, typed: string): Promise<Sk
 
 export async function noSuchSkill({ ledger }: Workspace, typed: string): Promise<CraikError> {
   const { nearest } = await import('../system/nearest.ts')
-  const name = skillNameFrom(typed)
+  const name = skillNameFrom(
+    typed
+      .replace(/[\\/]?(?:SKILL\.md)?$/i, '')
+      .split(/[\\/]/)
+      .at(-1)!,
+  )
     .replace(/^skill_/, '')
     .slice(0, 200)
   const meant = nearest(name, ledger.subjects('skills').map(nameOf))

@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import type { Workspace } from '../governance/workspace.ts'
 import { isDecision } from '../ledger/receipts.ts'
-import { EXPORTS, nameOf, SIGNATURES, skillSubject } from '../ledger/subjects.ts'
+import { EXPORTS, SIGNATURES, skillSubject } from '../ledger/subjects.ts'
 import { servedTo } from '../learnings/serving/served.ts'
 import { findSkill, type SkillName } from '../skills/names.ts'
 import { CraikError } from '../system/errors.ts'
@@ -74,13 +74,10 @@ function ofSubject(workspace: Workspace, subject: string, number?: string): Docu
   const documents = intactDocuments(workspace, subject)
   if (number === undefined) return documents
   const versions = workspace.chain(subject).versions.filter((version) => version.number === Number(number))
-  if (versions.length > 0)
-    return storiesOf(
-      documents,
-      versions.map(({ id }) => id),
-    )
-  const name = nameOf(subject)
-  throw new CraikError('not-found', `${name} has no version ${number}.`, `craik skills history ${name}`)
+  return storiesOf(
+    documents,
+    versions.map(({ id }) => id),
+  )
 }
 
 /** The versions that the task used, and what became of the proposals that cite it. */

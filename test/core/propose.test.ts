@@ -90,6 +90,8 @@ describe('propose', () => {
       [['skills', 'rollback'], 'The argument <skill> is missing: The skill.'],
       [['reject', 'docs'], '--reason is missing.'],
       [['learn', 'Use', 'pnpm'], 'in quotes'],
+      [['skills', 'record', DOCS, '--outcome', 'failed'], 'Did you mean docs?'],
+      [['skills', 'telemetry', 'docs@9'], 'docs has no version 9'],
       [['skills', 'history', 'docs@9'], 'docs has no version 9'],
       [['skills', 'promote', 'skill_proposal_ffff'], 'No proposal'],
       [['skills', 'promote', 'docs', '--apply', '--dry-run'], 'not both'],

@@ -1,12 +1,12 @@
 import { ROLLBACK_REASONS, type Proposal } from '../../ledger/receipts.ts'
-import { findSkill } from '../../skills/names.ts'
+import { skillNamed } from '../../skills/names.ts'
 import { previewRollback, rollBack } from '../../skills/installing/rollback.ts'
 import { Args, defineCommand, Flags } from '../../terminal/command.ts'
 import { applyFlags, keyFlag, repeatedFlag } from '../../terminal/flags.ts'
 import { outcomeAnswer } from '../../terminal/views/gates.ts'
 
 export default defineCommand({
-  summary: 'Check the gates of a rollback and, with --apply, sign it and restore the old bytes',
+  summary: 'Check the gates of a rollback and, with --apply, sign it and go back',
   description: 'It needs no model, and has no way to supply new bytes. A live edit is saved before it is overwritten.',
   examples: [
     'craik skills rollback skill_docs --dry-run',
@@ -27,7 +27,7 @@ export default defineCommand({
     key: keyFlag,
   },
   async run({ args, flags, workspace }) {
-    const { subject, name, version } = await findSkill(workspace(), args.skill)
+    const { subject, name, version } = await skillNamed(workspace(), args.skill)
     // `docs@2` may name the live version, as the one to leave.
     const left = workspace()
       .chain(subject)

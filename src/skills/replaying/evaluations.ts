@@ -70,8 +70,8 @@ async function approvedVersion(workspace: Workspace, typed: string): Promise<Pro
     ? workspace.chain(subject).versions.find(({ number }) => number === Number(version))
     : liveVersion(workspace, subject)
   if (found) return found.proposal
-  const next = version ? `craik skills history ${name}` : `craik skills eval skill_proposal_${name} --against none`
-  throw new CraikError('not-found', `${name} has no approved version${version ? ` ${version}` : ''}.`, next)
+  const next = `craik skills eval skill_proposal_${name} --against none`
+  throw new CraikError('not-found', `${name} has no approved version.`, next)
 }
 
 export interface ShardResult {

@@ -1,10 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import type { Workspace } from '../../governance/workspace.ts'
-import { CraikError } from '../../system/errors.ts'
 import { appendTelemetry } from '../../telemetry/log.ts'
 import type { Report, TelemetryRecord } from '../../telemetry/record.ts'
 import { readReport } from '../../telemetry/report.ts'
-import { findSkill, type SkillName } from '../names.ts'
+import { findSkill, noSuchVersion, type SkillName } from '../names.ts'
 import { isEditedSince, usableVersions, versionAt, type UsableVersion } from './used-version.ts'
 
 interface Target extends SkillName {
@@ -81,5 +80,5 @@ function versionOf(
   if (wanted === undefined) return time ? versionAt(versions, time) : live
   const found = versions.find(({ number }) => number === wanted)
   if (found) return found
-  throw new CraikError('not-found', `${name} has no version ${wanted}.`, `craik skills history ${name}`)
+  throw noSuchVersion(name, wanted)
 }
