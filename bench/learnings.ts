@@ -25,8 +25,9 @@ export async function addLearnings(key: SigningKey, count: number, perSitting: n
   const workspace = openWorkspace()
   // One path pattern in twenty-five is left with no file, as happens when code moves.
   for (let index = 0; index < count; index += 2) {
+    if (index % 50 === 48) continue
     mkdirSync(`src/area-${index}`, { recursive: true })
-    if (index % 50 !== 48) writeFileSync(`src/area-${index}/index.ts`, '')
+    writeFileSync(`src/area-${index}/index.ts`, '')
   }
   const taught = await teachAll(
     workspace,

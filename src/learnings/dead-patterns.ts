@@ -1,4 +1,5 @@
 import { existsSync, readdirSync } from 'node:fs'
+import { unlessMissing } from '../system/errors.ts'
 import { gitRecordsMeanwhile } from '../system/git.ts'
 import { openIndex, saveCache } from '../system/local-store.ts'
 import type { Repo } from '../system/repo.ts'
@@ -21,11 +22,20 @@ export async function deadPatterns(repo: Repo, patterns: string[]): Promise<Set<
   return new Set(unsure.filter((pattern) => !firstMatch(pattern)))
 }
 
-/** Only the top folders that the patterns name are listed, if each names one. */
+/** The files below the folders that the patterns spell out. */
 async function filesNear(repo: Repo, patterns: string[]): Promise<string[]> {
-  const tops = new Set(patterns.map((pattern) => /^([\w.-]+)\//.exec(pattern)?.[1]?.toLowerCase()))
-  const named = readdirSync(repo.root).filter((name) => tops.has(name.toLowerCase()))
-  const places = tops.has(undefined) ? [':!.craik'] : named.map((name) => `:(literal)${name}`)
+  const starts = new Set(patterns.map((pattern) => /^(?:[\w.-]+\/){1,2}/.exec(pattern)?.[0].toLowerCase() ?? ''))
+  const places = starts.has('') ? [':!.craik'] : topFolders(repo, starts).map((folder) => `:(literal)${folder}`)
   if (places.length === 0) return []
   return gitRecordsMeanwhile(repo, ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...places])
+}
+
+/** The top folders, as they are spelt here, in which one of these starts exists. */
+function topFolders({ root }: Repo, starts: Set<string>): string[] {
+  const tops = new Set([...starts].map((start) => start.slice(0, start.indexOf('/'))))
+  return readdirSync(root).filter((top) => {
+    if (!tops.has(top.toLowerCase())) return false
+    const inside = unlessMissing(() => readdirSync(`${root}/${top}`)) ?? []
+    return [`${top}/`, ...inside.map((name) => `${top}/${name}/`)].some((folder) => starts.has(folder.toLowerCase()))
+  })
 }

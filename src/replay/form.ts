@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import { unescape } from 'node:querystring'
 import type { SkillFile } from '../agents/skill-files.ts'
 import { formFaults } from '../agents/skill-format.ts'
+import { prefixesOf } from '../system/paths.ts'
 import { decode, firstFew, plural } from '../system/text.ts'
 import { fixtureFault } from './fixtures.ts'
 import type { ReplayOutcome, ReplayRequest } from './types.ts'
@@ -30,10 +31,10 @@ function faultsOf(skill: string, files: SkillFile[]): string[] {
 
 /** Links that leave the skill are not judged: a replay sees nothing else of the repository. */
 function brokenLinks(files: SkillFile[]): string[] {
-  const present = new Set(['.', ...files.flatMap(({ path }) => pathAndParents(path))])
+  const present = new Set(['.', ...files.flatMap(({ path }) => prefixesOf(path))])
   const links = new Set(files.filter((file) => 'link' in file).map(({ path }) => path))
   const resolves = (path: string): boolean =>
-    present.has(path) || `${path}/`.startsWith('../') || pathAndParents(path).some((each) => links.has(each))
+    present.has(path) || `${path}/`.startsWith('../') || prefixesOf(path).some((each) => links.has(each))
   return files.flatMap((file) => {
     if ('link' in file || !/\.md$/i.test(file.path) || file.path.startsWith('evals/')) return []
     // Agents follow a link from the file that holds it, or from the top of the skill.
@@ -42,10 +43,6 @@ function brokenLinks(files: SkillFile[]): string[] {
       .filter((target) => !starts.some((start) => resolves(posix.join(start, target).replace(/\/$/, ''))))
       .map((target) => `${file.path} links to ${target}, which is missing`)
   })
-}
-
-function pathAndParents(path: string): string[] {
-  return path.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/'))
 }
 
 /** The relative targets of Markdown links, outside code. */

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Low, type Adapter } from 'lowdb'
 import { writeDurably } from './durable.ts'
@@ -19,10 +19,13 @@ class ChecksummedFile<T> implements Adapter<T> {
   }
 
   async read(): Promise<T | null> {
-    const bytes = await readFile(join(this.#repo.local, INDEXES, this.#name)).catch(() => undefined)
-    if (!bytes) return null
-    const body = bytes.subarray(CHECKSUM_LENGTH + 1)
-    return bytes.toString('latin1', 0, CHECKSUM_LENGTH) === sha256(body) ? (JSON.parse(body.toString()) as T) : null
+    try {
+      const bytes = readFileSync(join(this.#repo.local, INDEXES, this.#name))
+      const body = bytes.subarray(CHECKSUM_LENGTH + 1)
+      return bytes.toString('latin1', 0, CHECKSUM_LENGTH) === sha256(body) ? (JSON.parse(body.toString()) as T) : null
+    } catch {
+      return null
+    }
   }
 
   async write(data: T): Promise<void> {

@@ -6,6 +6,7 @@ import { AGENT_FOLDERS, SKILL_FOLDERS } from '../../agents/skill-folders.ts'
 import { isLitter } from '../../ledger/manifest.ts'
 import type { Fault } from '../../ledger/record.ts'
 import { unlessLooping } from '../../system/errors.ts'
+import { foldersAbove } from '../../system/paths.ts'
 import { pathWithin, statsAt, type Repo } from '../../system/repo.ts'
 import type { Settings } from '../../trust/policy.ts'
 import { gitTrusts, listFiles, listNested, listQuickly, type Listed } from './listing.ts'
@@ -95,15 +96,14 @@ function group(listed: Listed[], repo: Repo, roots: string[], found: Discovery):
     if (folders.delete(root))
       found.faults.push(ungovernable(`${root}/SKILL.md`, 'is not in a folder of its own', 'move it into one'))
   }
-  return listed.filter((file) => {
-    for (let end = file.path.indexOf('/'); end > 0; end = file.path.indexOf('/', end + 1)) {
-      const folder = file.path.slice(0, end)
-      if (!folders.has(folder)) continue
-      if (!found.skills.has(folder)) found.skills.set(folder, [])
-      found.skills.get(folder)?.push({ path: file.path.slice(end + 1), mode: file.mode, unchanged: file.unchanged })
-      return false
-    }
-    return true
+  let folder: string | undefined
+  return listed.filter(({ path, mode, unchanged }) => {
+    // Most files are in the same skill as the one before.
+    if (!folder || !path.startsWith(`${folder}/`)) folder = foldersAbove(path).find((each) => folders.has(each))
+    if (!folder) return true
+    if (!found.skills.has(folder)) found.skills.set(folder, [])
+    found.skills.get(folder)?.push({ path: path.slice(folder.length + 1), mode, unchanged })
+    return false
   })
 }
 
@@ -127,7 +127,7 @@ function linkedFolder(repo: Repo, { path, mode }: Listed, found: Discovery): str
 }
 
 function realFolder(repo: Repo, path: string, target: string, found: Discovery): string | undefined {
-  const real = unlessLooping(() => realpathSync.native(target))
+  const real = existsSync(target) && realpathSync.native(target)
   if (!real || !lstatSync(real).isDirectory()) return undefined
   const inside = pathWithin(repo.root, real)
   if (!inside)
