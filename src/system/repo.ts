@@ -107,5 +107,5 @@ export function journalPath(repo: Repo): string {
 
 /** What is at a path from the root, without following a link. */
 export function statsAt({ root }: Repo, path: string): Stats | undefined {
-  return unlessMissing(() => lstatSync(`${root}/${path}`))
+  return unlessMissing(() => lstatSync(`${root}/${path}`, { throwIfNoEntry: false }))
 }
