@@ -69,7 +69,7 @@ export function headingOf(workspace: Workspace, proposal: Proposal): string {
   const from = parents.filter(({ proposal: { digest } }) => digest !== null).map((parent) => `${name}@${parent.number}`)
   const target = byId(chain.versions, proposal.target)
   const to = proposal.digest === null ? 'deleted' : `${name}@${number}${target ? ` (as @${target.number})` : ''}`
-  return `${from.join(' + ') || 'new'} -> ${to}`
+  return `${from.join(' + ') || (target ? 'deleted' : 'new')} -> ${to}`
 }
 
 /** Proposing the same bytes again must not hide that someone said no. */

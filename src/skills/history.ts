@@ -54,13 +54,14 @@ export function historyOf(workspace: Workspace, subject: string, number?: string
 export async function historyOfAll(
   workspace: Workspace,
   limit: number,
-): Promise<{ items: HistoryEvent[]; total: number }> {
+): Promise<{ items: HistoryEvent[]; total: number; damaged: number }> {
   // Events are kept as text beside their times, so that only those that are shown are parsed.
-  const summarise = (subject: string): { total: number; times: string[]; events: string[] } => {
+  const summarise = (subject: string): { total: number; damaged: number; times: string[]; events: string[] } => {
     const all = historyOf(workspace, subject)
     const kept = all.slice(0, Math.max(limit, CACHED_EVENTS))
     return {
       total: all.length,
+      damaged: workspace.faultsOf(subject).length,
       times: kept.map(({ time }) => time),
       events: kept.map((event) => JSON.stringify(event)),
     }
@@ -68,13 +69,14 @@ export async function historyOfAll(
   const skills =
     limit > CACHED_EVENTS
       ? workspace.ledger.subjects('skills').map(summarise)
-      : [...(await summaries(workspace, 'skills', 'skill-history', summarise)).values()]
+      : [...(await summaries(workspace, 'skills', 'skill-events', summarise)).values()]
   const newest = newestFirst(
     skills.flatMap(({ times, events }) => times.map((time, index) => ({ time, text: events[index]! }))),
   )
   return {
     items: newest.slice(0, limit).map(({ text }) => JSON.parse(text)),
     total: skills.reduce((sum, { total }) => sum + total, 0),
+    damaged: skills.reduce((sum, { damaged }) => sum + damaged, 0),
   }
 }
 

@@ -185,6 +185,12 @@ describe('the promotion gates', () => {
       ['receipts', 'evidence'],
       3,
     )
+    for (const named of [[], ['docs']])
+      expect(edited.run(['skills', 'history', ...named]))
+        .to.include({ code: 3 })
+        .and.property('stdout')
+        .that.includes('Left out')
+    expect(edited.ok('skills', 'list').items[0].status).to.equal('damaged')
 
     const swapped = ready.copy()
     const [blob] = Object.entries(swapped.files('.craik/blobs')).find(([, bytes]) => bytes === EDIT[DOCS])

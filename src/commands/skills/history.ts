@@ -16,7 +16,10 @@ export default defineCommand({
     const skill = args.skill === undefined ? undefined : await findSkill(workspace(), args.skill)
     return listAnswer({
       ...(skill
-        ? { items: historyOf(workspace(), skill.subject, skill.version) }
+        ? {
+            items: historyOf(workspace(), skill.subject, skill.version),
+            damaged: workspace().faultsOf(skill.subject).length,
+          }
         : await historyOfAll(workspace(), flags.limit)),
       limit: flags.limit,
       head: ['time (UTC)', 'skill', 'step', 'what'],

@@ -15,11 +15,11 @@ export default defineCommand({
       ({ state, open }) => flags.all || open.length > 0 || (state !== 'retired' && state !== 'proposed'),
     )
     return listAnswer({
-      items: shown.map(({ name, heads: [head], state, folder, open }) => ({
+      items: shown.map(({ name, heads: [head], state, folder, open, faults }) => ({
         id: `skill_${name}`,
         skill: name,
         version: head?.number ?? null,
-        status: state,
+        status: faults > 0 ? 'damaged' : state,
         folder: folder ?? head?.folder ?? null,
         decision: head?.id ?? null,
         openProposals: open.length,

@@ -1,11 +1,10 @@
 import chalk from 'chalk'
-import { plural } from '../../system/text.ts'
 import type { ReceiptList, Shown } from '../../trajectories/receipts.ts'
 import type { Step } from '../../trajectories/steps.ts'
 import { coloured } from '../colours.ts'
 import type { Answer } from '../command.ts'
 import { listAnswer } from './list.ts'
-import { indented, minute, nextStep, safe } from '../text.ts'
+import { indented, minute, safe } from '../text.ts'
 
 const HEAD = ['time (UTC)', 'receipt', 'what']
 
@@ -15,10 +14,7 @@ function row({ id, time, action, status, actor, subject, summary }: Step): strin
 }
 
 export function receiptsAnswer({ items, total, damaged }: ReceiptList): Answer {
-  const list = listAnswer({ items, total, head: HEAD, row, empty: ['No receipt matches.', 'craik receipts'] })
-  if (damaged === 0) return list
-  const warning = `${chalk.red(`Left out: ${plural(damaged, 'edited or unreadable file')}.`)}\n${nextStep('craik verify')}`
-  return { json: { ...list.json, damaged }, text: async () => `${await list.text()}\n\n${warning}`, exitCode: 3 }
+  return listAnswer({ items, total, damaged, head: HEAD, row, empty: ['No receipt matches.', 'craik receipts'] })
 }
 
 export function receiptAnswer(shown: Shown): Answer {
