@@ -4,10 +4,11 @@ import { mkdir, symlink, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { deciding } from '../../governance/decisions.ts'
 import type { Workspace } from '../../governance/workspace.ts'
+import { manifestFault, ManifestSchema } from '../../ledger/manifest.ts'
 import type { Proposal } from '../../ledger/receipts.ts'
 import { journalPath, pathWithin, type Repo } from '../../system/repo.ts'
-import { folderOf } from '../catalogue.ts'
 import { captureFolder } from '../folders/capture.ts'
+import { recognise } from '../folders/recognise.ts'
 import type { Snapshot } from '../folders/snapshot.ts'
 
 /** `deciding`, for work that may install. A rival may have died half-way since this command began. */
@@ -26,8 +27,14 @@ export function liveCopies(
   others: string[] = [],
 ): Snapshot[] {
   const proposals = [...workspace.chain(subject).heads.map((head) => head.proposal), ...(proposal ? [proposal] : [])]
-  const folders = new Set([...proposals.flatMap((each) => folderOf(workspace, each) ?? []), ...others])
-  return [...folders].map((folder) => captureFolder(workspace.repo, folder))
+  const manifests = proposals.flatMap(({ content }) => workspace.ledger.json(content, ManifestSchema) ?? [])
+  return [...new Set([...manifests.map(({ folder }) => folder), ...others])].map((folder) => {
+    for (const manifest of manifests.filter((each) => each.folder === folder && !manifestFault(each))) {
+      const known = recognise(workspace.repo, manifest)
+      if (known) return known
+    }
+    return captureFolder(workspace.repo, folder)
+  })
 }
 
 /** Copies each folder that the store could not give back, and says where to. `stored` are the digests that it could. */
