@@ -49,5 +49,7 @@ function sittingView({ items, applied, skipped }: Sitting): string {
       : outcomeView(outcome),
   )
   const rest = items.filter(({ id }) => !applied.some(({ proposal }) => proposal === id))
-  return [...outcomes, settledView(rest), nextStep('commit the change together with .craik')].filter(Boolean).join('\n')
+  // What waits for others says to commit already.
+  const commit = !rest.some(({ status }) => status === 'pending') && nextStep('commit the change together with .craik')
+  return [...outcomes, settledView(rest), commit].filter(Boolean).join('\n')
 }

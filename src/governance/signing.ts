@@ -10,7 +10,7 @@ import { requireShort } from '../system/limits.ts'
 import { ownerOf, personOf, type Settings } from '../trust/policy.ts'
 import { fingerprint } from '../trust/public-key.ts'
 import { APPROVAL_NAMESPACE } from '../trust/sshsig.ts'
-import { decisionIdOf, rejectionsOf } from './proposals.ts'
+import { decisionIdOf, openProposals, rejectionsOf } from './proposals.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface Verdict {
@@ -42,15 +42,25 @@ export function approverOf(workspace: Workspace, key: SigningKey, proposals: Pro
   const inForce = workspace.policies.heads.length > 0 ? workspace.newestPolicies : []
   const known = [...inForce, ...proposed].filter((each) => ownerOf(each, key.publicKey))
   const settings = known.find(({ touch }) => key.hardware || !touch)
-  if (!settings) {
-    const why = known[0] ? 'is software, and the policy demands a hardware key' : 'is not enrolled in this repository'
-    const next =
-      'craik key   (to send its line to an approver)   (or add --key FILE, if another key of yours is enrolled)'
-    throw new CraikError('not-allowed', `The key ${basename(key.file)} (${fingerprint(key.publicKey)}) ${why}.`, next)
-  }
+  if (!settings) throw refusalOf(workspace, key, known.length > 0)
   const person = ownerOf(settings, key.publicKey)!
   workspace.actor = person
   return { person, key, settings }
+}
+
+function refusalOf(workspace: Workspace, { file, publicKey }: SigningKey, enrolled: boolean): CraikError {
+  const refusal = (why: string, next: string): CraikError =>
+    new CraikError('not-allowed', `The key ${basename(file)} (${fingerprint(publicKey)}) ${why}.`, next)
+  const otherKey = '(or add --key FILE, if another key of yours is enrolled)'
+  if (enrolled)
+    return refusal(
+      'is software, and the policy demands a hardware key',
+      `craik key --hardware --key FILE   ${otherKey}`,
+    )
+  const waiting = openProposals(workspace, POLICY).flatMap((proposal) => workspace.settingsOf(proposal) ?? [])
+  return waiting.some((settings) => ownerOf(settings, publicKey))
+    ? refusal('is not enrolled until the new policy has all its signatures', 'craik review')
+    : refusal('is not enrolled in this repository', `craik key   (to send its line to an approver)   ${otherKey}`)
 }
 
 /** Asks for the passphrase once, and stages the reviews with their signature. */

@@ -108,6 +108,11 @@ describe('propose', () => {
     expect(sandbox.files('.craik/ledger')).to.deep.equal(before)
   })
 
+  it('keeps a next command whole, and moves what stands beside it to its own line', () => {
+    const { stderr } = base.run(['review'])
+    expect(stderr).to.match(/^Next: craik skills propose .*;\n {6}craik skills eval ID;$/m)
+  })
+
   it('suggests a name only if it is near', () => {
     const errorOf = (...args) => base.run([...args, '--json']).json.error
     expect(errorOf('skills', 'lis').next).to.equal('craik skills list')

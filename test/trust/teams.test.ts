@@ -56,6 +56,7 @@ describe('a team of three with a quorum of two', () => {
   it("counts a person's two keys once", () => {
     const policy = alice.read('.craik/policy.yml').replace('alice: [', `alice: [${keyOf('spare').publicKey}, `)
     alice.write({ '.craik/policy.yml': policy }).ok('policy', 'apply')
+    expect(alice.run(['login', ...signedBy('spare'), '--json']).json.error.next).to.equal('craik review')
     alice.ok('approve', 'policy', ...signedBy('bob'))
     expect(alice.run(['policy', 'recover']).stdout).to.match(/^The signed policy says this already/)
     const id = approved(alice, proposed(alice.write(text('Third.'))), ['alice', 'spare'])
