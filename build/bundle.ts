@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { resolve, sep } from 'node:path'
-import { build, type Plugin } from 'rolldown'
+import { build, type CodeSplittingGroup, type Plugin } from 'rolldown'
 import { leanParser } from './lean-parser.ts'
 
 /** Programs that start on their own. Each is bundled apart, so that a small one loads nothing of a large one. */
@@ -11,6 +11,13 @@ const PROGRAMS: Record<string, string> = {
   listener: 'src/hooks/listener-program.ts',
   keychain: 'src/identity/keychain-program.ts',
 }
+
+/** Small modules that most commands need. As chunks of their own, they would take longer to open than to run. */
+const BASICS = /src[\\/](system[\\/](group|hidden|time)|telemetry[\\/]record|agents[\\/]skill-files)\.ts$/
+const START: CodeSplittingGroup[] = [
+  { name: 'start', tags: ['$initial'] },
+  { name: 'start', test: BASICS },
+]
 
 /** The words that a user types, and the file that answers them. */
 export function commandFiles(): [name: string, file: string][] {
@@ -43,6 +50,7 @@ export async function bundle(name: string, input: string, dir: string): Promise<
       format: 'cjs',
       dynamicImportInCjs: false,
       minify: true,
+      codeSplitting: name === 'main' ? { groups: START } : true,
       entryFileNames: '[name].cjs',
       chunkFileNames: `${name}-[name]-[hash].cjs`,
     },
