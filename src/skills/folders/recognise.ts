@@ -2,7 +2,7 @@
 // a stored version needs no asking: nothing in it can be lost, whatever git ignores.
 import { readdirSync, realpathSync } from 'node:fs'
 import { posix, resolve } from 'node:path'
-import { digestOf, isLitter, type Manifest } from '../../ledger/manifest.ts'
+import { digestOf, isLitter, type Entry, type Manifest } from '../../ledger/manifest.ts'
 import { foldersAbove } from '../../system/paths.ts'
 import type { Repo } from '../../system/repo.ts'
 import { captureFolder } from './capture.ts'
@@ -12,16 +12,18 @@ import type { Snapshot } from './snapshot.ts'
 export function recognise(repo: Repo, manifest: Manifest): Snapshot | undefined {
   try {
     if (!holdsOnly(repo, manifest)) return undefined
-    const listed = manifest.files.map((entry) => ({
-      path: entry.path,
-      mode: 'link' in entry ? '120000' : entry.exec ? '100755' : '100644',
-    }))
+    const listed = manifest.files.map((entry) => ({ path: entry.path, mode: gitModeOf(entry) }))
     const snapshot = captureFolder(repo, manifest.folder, listed)
     return snapshot.digest === digestOf(manifest) ? snapshot : undefined
   } catch {
     // Whatever is amiss, the full look will name it.
     return undefined
   }
+}
+
+function gitModeOf(entry: Entry): string {
+  if ('link' in entry) return '120000'
+  return entry.exec ? '100755' : '100644'
 }
 
 function holdsOnly(repo: Repo, { folder, files }: Manifest): boolean {
