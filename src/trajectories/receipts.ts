@@ -31,7 +31,15 @@ export interface ReceiptList {
 /** Newest first. Only the receipts that are shown are read again. */
 export async function listReceipts(workspace: Workspace, filters: Filters): Promise<ReceiptList> {
   const wanted = { ...filters, since: filters.since === undefined ? undefined : instant(filters.since) }
-  const subject = filters.skill === undefined ? undefined : (await findSkill(workspace, filters.skill)).subject
+  const skill = filters.skill === undefined ? undefined : await findSkill(workspace, filters.skill)
+  if (skill?.version) {
+    throw new CraikError(
+      'usage',
+      '--skill takes a skill, not one version of it.',
+      `craik skills history ${skill.name}@${skill.version}`,
+    )
+  }
+  const subject = skill?.subject
   const subjects = subject ? new Map([[subject, entriesOf(workspace, subject)]]) : await allEntries(workspace)
   const matching = [...subjects]
     .flatMap(([name, { entries }]) =>

@@ -97,6 +97,7 @@ describe('propose', () => {
       [['skills', 'promote', 'docs', '--apply', '--dry-run'], 'not both'],
       [['skills', 'rollback', 'docs', '--reason', 'whim'], 'behavior_regression'],
       [['skils', 'list'], 'not a craik command'],
+      [['receipts', '--skill', 'docs@1'], 'not one version'],
       [['init'], 'already'],
     ]
     for (const [args, cause] of calls) {
