@@ -37,10 +37,10 @@ export default async function redaction(bench: Bench): Promise<void> {
   linearity(bench)
 }
 
-/** Processor time, which other work on the machine hardly moves. */
+/** Processor time, which other work hardly moves. It counts the compiler's threads, so the first rounds are slow for all. */
 async function milliseconds(redact: Redact, texts: string[]): Promise<number> {
   const times: number[] = []
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 15; round++) {
     const start = process.cpuUsage()
     for (const text of texts) {
       const redacted = redact(text)
