@@ -10,8 +10,6 @@ export default async function telemetry(bench: Bench): Promise<void> {
     const record = craik('record', 'skill-1', '--outcome', 'succeeded', '--signal', 'tests:passed:12 of 12')
     const forget = (): void => rmSync(join(cwd, '.craik/local/indexes/telemetry-totals-2'), { force: true })
 
-    bench.againstBareNode(`${size}: skills record`, record, target)
-    bench.againstBareNode(`${size}: skills telemetry`, craik('telemetry'), target)
     bench.againstBareNode(`${size}: skills telemetry --json`, craik('telemetry', '--json'), target)
     bench.againstBareNode(`${size}: skills telemetry SKILL`, craik('telemetry', 'skill-1'), target)
     bench.againstBareNode(

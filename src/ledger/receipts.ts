@@ -12,6 +12,18 @@ export const ROLLBACK_REASONS = [
   'operator_request',
   'other',
 ] as const
+/** In the order in which they follow each other: none names one that comes later. */
+export const ACTIONS = [
+  'evidence',
+  'proposal',
+  'replay',
+  'signature',
+  'review',
+  'decision',
+  'promotion',
+  'rollback',
+  'export',
+] as const
 export const RISK_LEVELS = ['low', 'medium', 'high'] as const
 export const EXPORT_FORMATS = ['craik', 'atif'] as const
 const VERDICTS = ['improved', 'held', 'regressed', 'inconclusive', 'error'] as const

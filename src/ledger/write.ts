@@ -1,23 +1,10 @@
 import { existsSync } from 'node:fs'
-import { rename } from 'node:fs/promises'
+import { rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { replaceFiles, scratchPath, syncFolders, type NewFile } from '../system/durable.ts'
 import type { Repo } from '../system/repo.ts'
 import { blobPath, LEDGER, receiptPath } from './paths.ts'
-import { isDecision, type Decision, type Receipt } from './receipts.ts'
-
-/** Each document is durable before any that names it, so a crash never leaves a link to nothing. */
-const WRITE_ORDER = [
-  'evidence',
-  'proposal',
-  'replay',
-  'signature',
-  'review',
-  'decision',
-  'promotion',
-  'rollback',
-  'export',
-]
+import { ACTIONS, isDecision, type Decision, type Receipt } from './receipts.ts'
 
 export async function writeStaged(
   repo: Repo,
@@ -31,7 +18,8 @@ export async function writeStaged(
   )
   if (documents.length === 0) return
   if (!existsSync(join(repo.root, LEDGER))) return writeFirst(repo, documents)
-  for (const step of WRITE_ORDER) {
+  // Each document is durable before any that names it, so a crash never leaves a link to nothing.
+  for (const step of ACTIONS) {
     const due = documents.filter((document) => (isDecision(document) ? 'decision' : document.action) === step)
     await writeAll(repo, repo.root, due.map(fileOf))
   }
@@ -43,6 +31,7 @@ async function writeFirst(repo: Repo, documents: (Receipt | Decision)[]): Promis
   await writeAll(repo, scratch, documents.map(fileOf))
   await rename(join(scratch, LEDGER), join(repo.root, LEDGER))
   await syncFolders([repo.store])
+  await rm(scratch, { recursive: true })
 }
 
 function fileOf({ id, ...document }: Receipt | Decision): NewFile {

@@ -9,7 +9,7 @@ export function tallyOf(met: boolean[]): Tally {
   return { passed: Number(met.every(Boolean)), runs: 1, ...(met.length > 1 && { met: met.map(Number) }) }
 }
 
-export function addTallies(a: Tally, b: Tally, sign = 1): Tally {
+function addTallies(a: Tally, b: Tally, sign = 1): Tally {
   const met = (a.met ?? b.met)?.map((_, index) => (a.met?.[index] ?? 0) + sign * (b.met?.[index] ?? 0))
   return { passed: a.passed + sign * b.passed, runs: a.runs + sign * b.runs, ...(met && { met }) }
 }

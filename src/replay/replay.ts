@@ -12,7 +12,7 @@ import { assembleSuite, type Suite } from './suite.ts'
 import { account, summarise } from './summary.ts'
 import type { ReplayOutcome, ReplayRequest } from './types.ts'
 
-export type { Arm, FixtureCounts, Progress, ReplayOutcome, ReplayRequest, ReplaySettings, Verdict } from './types.ts'
+export type { Arm, ReplayOutcome, ReplayRequest } from './types.ts'
 
 /** Runs the base's and the candidate's fixtures on both versions, and says how the candidate fared. */
 export async function replay(request: ReplayRequest): Promise<ReplayOutcome> {

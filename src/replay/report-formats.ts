@@ -5,12 +5,19 @@ import type { FixtureReport, ReplayReport } from './report.ts'
 /** A pull request's comment holds 65,536 characters. */
 const MOST_MARKDOWN_LINES = 100
 
+const OUTCOMES: Partial<Record<FixtureReport['finding'], TestCase['outcome']>> = {
+  worse: 'failure',
+  'maybe-worse': 'skipped',
+  'too-few-runs': 'skipped',
+}
+
 /** One case for the verdict, and one for each fixture. A fixture fails for being worse, not for failing on both. */
 export function junitReport(report: ReplayReport, passed: boolean): string {
   const { skill, verdict, summary, faults = [], notes = [], spent } = report
+  const trouble = verdict === 'error' ? 'error' : 'failure'
   const verdictCase: TestCase = {
     name: 'verdict',
-    outcome: passed ? undefined : verdict === 'error' ? 'error' : 'failure',
+    outcome: passed ? undefined : trouble,
     message: `${verdict}: ${summary}`,
     lines: [...faults, ...notes, describeCost(report)],
   }
@@ -41,10 +48,9 @@ interface TestCase {
 }
 
 function fixtureCase({ name, finding, base, candidate, failures }: FixtureReport): TestCase {
-  const unsettled = finding === 'maybe-worse' || finding === 'too-few-runs'
   return {
     name: `fixture ${name}`,
-    outcome: finding === 'worse' ? 'failure' : unsettled ? 'skipped' : undefined,
+    outcome: OUTCOMES[finding],
     message: `${finding}: base passed ${describeTally(base)}, candidate ${describeTally(candidate)}`,
     lines: failures.map(describeFailure),
   }

@@ -1,12 +1,12 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { appendFileSync, readFileSync } from 'node:fs'
 import { unlessMissing } from '../system/errors.ts'
 import { hashOf, sha256 } from '../system/hash.ts'
-import { localFolder, type Repo } from '../system/repo.ts'
+import { localFile, sweepLocal, type Repo } from '../system/repo.ts'
+import { DAY_MS } from '../system/time.ts'
 import type { RunResult } from './run.ts'
 
 /** A provider can change a model and keep its name. */
-const KEPT_MS = 14 * 24 * 60 * 60 * 1000
+const KEPT_MS = 14 * DAY_MS
 const CHECKSUM_LENGTH = 8
 
 /** A finished run, or the mark of one that overran this time limit. */
@@ -18,13 +18,9 @@ export class RunLog {
   readonly #entries = new Map<string, Entry>()
 
   constructor(repo: Repo, identity: unknown) {
-    const folder = localFolder(repo, 'runs')
+    sweepLocal(repo, 'runs', KEPT_MS)
     const oldest = Date.now() - KEPT_MS
-    for (const name of readdirSync(folder)) {
-      const stats = statSync(join(folder, name), { throwIfNoEntry: false })
-      if (stats && stats.mtimeMs < oldest) rmSync(join(folder, name), { force: true })
-    }
-    this.#path = join(folder, `${hashOf(identity)}.log`)
+    this.#path = localFile(repo, 'runs', `${hashOf(identity)}.log`)
     for (const line of (unlessMissing(() => readFileSync(this.#path, 'utf8')) ?? '').split('\n')) {
       const body = line.slice(CHECKSUM_LENGTH + 1)
       if (!line.startsWith(checksum(body))) continue

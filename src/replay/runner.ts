@@ -18,7 +18,7 @@ const EX_TEMPFAIL = 75
 /** These lead back to the checkout, or to a signing key. */
 const WITHHELD = /^(?:PWD|OLDPWD|INIT_CWD|GIT_(?:DIR|WORK_TREE|INDEX_FILE)|SSH_(?:AUTH_SOCK|ASKPASS.*))$/
 
-export interface Task {
+interface Task {
   prompt: string
   cwd: string
   /** The skill on trial, installed at `skillFolder`. A plain question has none. */

@@ -62,7 +62,9 @@ export function account(
   const used = (by: Side | 'judge'): Usage =>
     sumUsage([
       ...earlier.map(({ usage }) => usage?.[by]),
-      ...runs.map(({ side, result }) => (by === 'judge' ? result.judging : side === by ? result.usage : undefined)),
+      ...runs
+        .filter(({ side }) => by === 'judge' || side === by)
+        .map(({ result }) => (by === 'judge' ? result.judging : result.usage)),
     ])
   return {
     fixtures: fixtures.map(({ id, name }) => ({ id, name, failures: SIDES.flatMap((side) => commonest(id, side)) })),

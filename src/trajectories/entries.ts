@@ -2,7 +2,7 @@
 import { refusalOf } from '../governance/proposals.ts'
 import { summaries } from '../governance/summaries.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { isDecision, ReceiptSchema } from '../ledger/receipts.ts'
+import { ACTIONS, isDecision, ReceiptSchema } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
 import { sha256 } from '../system/hash.ts'
 import { compareText } from '../system/text.ts'
@@ -10,19 +10,6 @@ import { people } from '../trust/approvals.ts'
 import { appliedAt } from '../trust/chain.ts'
 import type { Document } from './links.ts'
 import { wordsOf } from './words.ts'
-
-/** In the order in which they follow each other, which settles the order of those of one instant. */
-export const ACTIONS = [
-  'evidence',
-  'proposal',
-  'replay',
-  'signature',
-  'review',
-  'decision',
-  'promotion',
-  'rollback',
-  'export',
-] as const
 
 export const STATUSES = [
   ...new Set(
