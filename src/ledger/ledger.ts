@@ -5,8 +5,8 @@ import { CraikError } from '../system/errors.ts'
 import { canonical, sha256 } from '../system/hash.ts'
 import { hashOfId } from '../system/ids.ts'
 import { jsonAs } from '../system/json.ts'
-import { LIMITS, readIfThere } from '../system/limits.ts'
 import type { Repo } from '../system/repo.ts'
+import { readBlob } from './blobs.ts'
 import { entriesOf, isFault, namesIn, readDocument } from './files.ts'
 import { blobPath, LEDGER } from './paths.ts'
 import {
@@ -90,10 +90,7 @@ export class Ledger {
 
   /** The blob, or `undefined` if it is missing or does not match its name. */
   blob(hash: string): Buffer | undefined {
-    const staged = this.#blobs.get(hash)
-    if (staged) return staged
-    const bytes = readIfThere(this.repo.root, blobPath(hash), LIMITS.skillFileBytes)
-    return bytes && sha256(bytes) === hash ? bytes : undefined
+    return this.#blobs.get(hash) ?? readBlob(this.repo, hash)
   }
 
   requireBlob(hash: string): Buffer {

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, renameSync, symlinkSync } from 'node:fs'
+import { cpSync, mkdirSync, readdirSync, renameSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import { DOCS, initialised, promoted, signedBy, skillFiles, skillText } from '../support/project.ts'
@@ -134,6 +134,21 @@ describe('the work tree', () => {
     expect(promoted(sandbox, {}).version).to.equal(2)
     sandbox.ok('skills', 'rollback', 'docs', '--reason', 'other', '--rationale', 'Back', '--apply')
     expect([sandbox.files('.claude'), sandbox.files('.agents')]).to.deep.equal([skillFiles('docs'), {}])
+  })
+
+  it('is verified in full when its store is large enough for a second thread', () => {
+    const pages = Array.from({ length: 1600 }, (_, page) => [`.claude/skills/docs/pages/${page}.md`, `Page ${page}`])
+    const sandbox = initialised({ ...skillFiles('docs'), ...Object.fromEntries(pages) })
+    expect(readdirSync(sandbox.path('.craik/blobs')).length).to.be.at.least(250)
+    expect(sandbox.ok('verify').ok).to.equal(true)
+    const [[edited], [lost]] = Object.entries(sandbox.files('.craik/blobs')).filter(([, text]) =>
+      text.startsWith('Page'),
+    )
+    const { faults } = sandbox.write({ [edited]: 'Swapped', [lost]: null }).run(['verify', '--json']).json
+    expect(faults.map(({ code, path }) => [code, path])).to.deep.equal([
+      ['edited-blob', edited],
+      ['missing-blob', lost],
+    ])
   })
 
   it('is not changed by line ends or litter', () => {

@@ -1,6 +1,10 @@
 // Every blob hashes to its name, and every blob that a receipt needs is there or was purged.
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { Worker } from 'node:worker_threads'
 import { blobsNamedBy, liveBlobs, purgedBlobs } from '../../governance/blob-uses.ts'
 import type { Workspace } from '../../governance/workspace.ts'
+import { auditBlobs, type BlobAudit } from '../../ledger/blobs.ts'
 import { entriesOf } from '../../ledger/files.ts'
 import { blobsOf } from '../../ledger/manifest.ts'
 import { blobPath, BLOBS, receiptPath } from '../../ledger/paths.ts'
@@ -8,30 +12,30 @@ import type { Proposal, Receipt } from '../../ledger/receipts.ts'
 import { storeFault, type Fault } from '../../ledger/record.ts'
 import { kindOf } from '../../ledger/subjects.ts'
 import { storedManifest, storedSnapshot } from '../../skills/folders/snapshot.ts'
-import { CraikError, unlessRefused } from '../../system/errors.ts'
+import { CraikError } from '../../system/errors.ts'
+import type { Repo } from '../../system/repo.ts'
 
-export function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {
-  const { repo } = workspace
-  const stored = entriesOf(repo, BLOBS).flatMap(({ name }) =>
-    entriesOf(repo, `${BLOBS}/${name}`).map((file) => `${BLOBS}/${name}/${file.name}`),
-  )
-  const present = new Set(stored.map(hashIn))
+/** Blobs are spread over 256 folders. When nearly all exist, there are enough to repay starting a thread. */
+const FOLDERS_OF_A_LARGE_STORE = 250
+
+export async function auditMeanwhile(repo: Repo): Promise<BlobAudit> {
+  if (entriesOf(repo, BLOBS).length < FOLDERS_OF_A_LARGE_STORE) return auditBlobs(repo)
+  const [audit] = await once(new Worker(join(__dirname, 'audit.cjs'), { workerData: repo }), 'message')
+  return audit
+}
+
+export function blobFaults(workspace: Workspace, receipts: Receipt[], { present, edited }: BlobAudit): Fault[] {
   const faults: Fault[] = []
   const absent = new Map<string, string>()
-  const sound = new Set<string>()
   for (const receipt of receipts) {
-    const version =
-      receipt.action === 'proposal' && kindOf(receipt.subject) === 'skills' && present.has(receipt.content ?? '')
-        ? checkedVersion(workspace, receipt, present)
-        : undefined
-    if (version && 'code' in version) faults.push(version)
-    else if (version) sound.add(version.content)
-    const needed = version && 'needs' in version ? version.needs : blobsNamedBy(workspace, receipt)
-    for (const hash of needed) if (!present.has(hash)) absent.set(hash, receipt.id)
+    const isVersion = receipt.action === 'proposal' && kindOf(receipt.subject) === 'skills'
+    const needed =
+      isVersion && present.has(receipt.content ?? '')
+        ? blobsOfVersion(workspace, receipt, present)
+        : blobsNamedBy(workspace, receipt)
+    if (!Array.isArray(needed)) faults.push(needed)
+    else for (const hash of needed) if (!present.has(hash)) absent.set(hash, receipt.id)
   }
-  const edited = stored.filter(
-    (path) => path !== blobPath(hashIn(path)) || !(sound.has(hashIn(path)) || isIntact(workspace, hashIn(path))),
-  )
   const purged = absent.size > 0 ? purgedBlobs(workspace) : new Set()
   const live = purged.size > 0 ? liveBlobs(workspace) : new Set()
   return [
@@ -47,26 +51,14 @@ export function blobFaults(workspace: Workspace, receipts: Receipt[]): Fault[] {
   ]
 }
 
-function hashIn(path: string): string {
-  return path.slice(-69, -5)
-}
-
-function isIntact({ ledger }: Workspace, hash: string): boolean {
-  return unlessRefused(() => ledger.blob(hash)) !== undefined
-}
-
-/** Loads a skill's list of files once, which also shows that its blob is intact. */
-function checkedVersion(
-  { ledger }: Workspace,
-  proposal: Proposal,
-  present: Set<string>,
-): Fault | { content: string; needs: string[] } {
+/** What a skill's proposal needs, or why its list of files cannot be believed. */
+function blobsOfVersion({ ledger }: Workspace, proposal: Proposal, present: Set<string>): string[] | Fault {
   try {
     const manifest = storedManifest(ledger, proposal)!
     const files = blobsOf(manifest)
     if (manifest.files.some((entry) => 'raw' in entry) && files.every((hash) => present.has(hash)))
       storedSnapshot(ledger, proposal)
-    return { content: proposal.content!, needs: [proposal.text, ...files] }
+    return [proposal.text, ...files]
   } catch (error) {
     if (!(error instanceof CraikError)) throw error
     return storeFault('bad-manifest', receiptPath(proposal.subject, proposal.id), error.message)

@@ -26,13 +26,17 @@ interface Places {
 }
 
 const POINTERS: Record<string, string> = { '120000': 'a link', '160000': 'another git repository' }
+/** Nearly all of a large repository's store, and beyond suspicion. */
+const PLAINLY_STORED = /^100644 \w+ 0\t\.craik\/(?:ledger|blobs)\/[!-~]+$/
 const STORE = /^\.craik(\/(ledger|blobs|local|policy\.yml))?(?=\/|$)/
 
 export function trackedPathFaults(repo: Repo, { roots, skills }: Discovery): Fault[] {
-  const everything = gitRecords(repo, ['ls-files', '-z', '-s']).map((record): Tracked => {
-    const path = record.slice(record.indexOf('\t') + 1)
-    return { path, folded: foldPath(path), pointer: POINTERS[record.slice(0, 6)] }
-  })
+  const everything = gitRecords(repo, ['ls-files', '-z', '-s'])
+    .filter((record) => !PLAINLY_STORED.test(record))
+    .map((record): Tracked => {
+      const path = record.slice(record.indexOf('\t') + 1)
+      return { path, folded: foldPath(path), pointer: POINTERS[record.slice(0, 6)] }
+    })
   const byFold = (paths: string[]): Map<string, string> => new Map(paths.map((path) => [foldPath(path), path]))
   const places = {
     roots: byFold(roots),

@@ -8,7 +8,7 @@ import { byId, storeFault, type Fault } from '../../ledger/record.ts'
 import { GROUPS, kindOf, labelOf, POLICY, SIGNATURES, SUBJECT_PATTERN, type Group } from '../../ledger/subjects.ts'
 import { forkFault } from '../../trust/chain.ts'
 import { verifyAhead, verifySignatureReceipt } from '../../trust/sources.ts'
-import { blobFaults } from './blobs.ts'
+import { auditMeanwhile, blobFaults } from './blobs.ts'
 
 export interface StoreReport {
   faults: Fault[]
@@ -18,13 +18,13 @@ export interface StoreReport {
 
 export async function verifyStore(workspace: Workspace): Promise<StoreReport> {
   const { ledger } = workspace
+  const auditing = auditMeanwhile(workspace.repo)
   const signatures = ledger.record(SIGNATURES).receipts.filter((receipt) => receipt.action === 'signature')
   const verifying = verifyAhead(signatures)
   const subjects = ledger.subjects()
   const records = subjects.map((subject) => ledger.record(subject))
   const receipts = records.flatMap((record) => record.receipts)
-  const ofBlobs = blobFaults(workspace, receipts)
-  await verifying
+  const [audit] = await Promise.all([auditing, verifying])
   const chainFaults = subjects.flatMap((subject) => {
     const chain = workspace.chain(subject)
     const own = subject === POLICY ? [] : ledger.record(subject).faults
@@ -37,7 +37,7 @@ export async function verifyStore(workspace: Workspace): Promise<StoreReport> {
       ...chainFaults,
       ...strays(workspace),
       ...receipts.flatMap((receipt) => receiptFault(workspace, receipt) ?? []),
-      ...ofBlobs,
+      ...blobFaults(workspace, receipts, audit),
     ],
     receipts: receipts.length + records.reduce((sum, { decisions }) => sum + decisions.length, 0),
     signatures: signatures.length,
