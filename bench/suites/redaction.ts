@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { lintSource } from '@secretlint/core'
+import { secretLintProfiler } from '@secretlint/profiler'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
 import { SyncRedactor } from 'redact-pii'
 import { createRedactor } from '../../src/redaction/redactor.ts'
@@ -19,6 +20,9 @@ const PEERS: [name: string, redact: Redact, faster: number][] = [
   ['secretlint', secretlint, 2],
   ['redact-pii', (text) => redactPii.redact(text), 10],
 ]
+
+// Its profiler keeps a mark for each step of each call, and takes quadratic time over them. Without it, it is only faster.
+secretLintProfiler.mark = () => undefined
 
 async function secretlint(content: string): Promise<string> {
   const source = { content, filePath: 'a.log', contentType: 'text' } as const
