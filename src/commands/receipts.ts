@@ -13,6 +13,7 @@ export default defineCommand({
     'craik receipts review_4be1c09a77d2',
   ],
   needs: 'session',
+  onlyLists: () => true,
   args: {
     id: Args.string({ description: "A receipt's id, or a fixture, risk, telemetry or task id that receipts name" }),
   },

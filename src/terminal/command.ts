@@ -40,6 +40,8 @@ export interface CommandDefinition<F = FlagSet, A = ArgSet> {
   variadic?: boolean
   /** It must leave every byte as it is, so it does not even finish an interrupted install. */
   readOnly?: (flags: Interfaces.InferredFlags<F>) => boolean
+  /** It prints nothing itself and writes only caches, so it may run while its session is being checked. */
+  onlyLists?: (args: Interfaces.InferredArgs<A>) => boolean
   /** Answers `undefined` if it wrote its own output, as a filter or a server does. */
   run(call: Call<F, A>): Promise<Answer | undefined>
 }

@@ -4,6 +4,7 @@ import { parse } from '@oclif/core/parser'
 import { commands } from 'craik:commands'
 import { requireSession } from '../governance/session.ts'
 import { isInitialised, openWorkspace, type Workspace } from '../governance/workspace.ts'
+import { readProfile } from '../identity/profile.ts'
 import { findRepo, journalPath } from '../system/repo.ts'
 import { Flags, type Answer, type CommandDefinition } from './command.ts'
 
@@ -13,10 +14,18 @@ export async function runCommand(name: string, argv: string[]): Promise<Answer |
   let opened: Workspace | undefined
   const workspace = (): Workspace => (opened ??= openWorkspace())
   const need = typeof command.needs === 'function' ? command.needs(call.flags) : command.needs
-  const session = need === 'nothing' ? undefined : await requireSession(workspace, need)
-  const repo = command.readOnly?.(call.flags) ? undefined : findRepo()
-  if (repo && existsSync(journalPath(repo)) && isInitialised(repo))
-    await (await import('../skills/installing/install.ts')).finishInstall(workspace())
+  const checking = need === 'nothing' ? undefined : requireSession(workspace, need)
+  const readOnly = command.readOnly?.(call.flags)
+  const repo = readOnly ? undefined : findRepo()
+  const interrupted = repo && existsSync(journalPath(repo)) && isInitialised(repo)
+  if (checking && !interrupted && (readOnly || command.onlyLists?.(call.args)) && readProfile().inKeychain) {
+    // A keychain takes longer to answer than such a command to run. Nothing is shown until the session holds.
+    const answering = command.run({ ...call, workspace })
+    await Promise.allSettled([checking, answering])
+    return checking.then(() => answering)
+  }
+  const session = await checking
+  if (interrupted) await (await import('../skills/installing/install.ts')).finishInstall(workspace())
   return command.run({ ...call, workspace, session })
 }
 

@@ -98,9 +98,12 @@ describe('sessions', () => {
     const script = `printf unlock | gnome-keyring-daemon --unlock --components=secrets >/dev/null
       craik() { node "${BIN}" "$@"; }
       held() { secret-tool search service craik 2>&1 | grep -c 'BEGIN SSH SIGNATURE'; }
-      craik login >/dev/null; held; craik whoami; cat "${sessionFile(sandbox)}" > profile; craik logout; held; craik whoami`
+      craik login >/dev/null; held; craik whoami; cat "${sessionFile(sandbox)}" > profile; craik skills history > shown
+      secret-tool clear service craik; craik skills history > withheld; echo $?
+      craik login >/dev/null; craik logout; held; craik whoami`
     const { code, stdout } = sandbox.exec('dbus-run-session', ['--', 'sh', '-c', script])
-    expect(stdout).to.match(/^1\nLogged in as alice.*\nThe session is in the OS keychain.\nLogged out.\n0\n$/)
+    expect(stdout).to.match(/^1\nLogged in as alice.*\nThe session is in the OS keychain.\n4\nLogged out.\n0\n$/)
+    expect([sandbox.read('shown').includes('adoption'), sandbox.read('withheld')]).to.deep.equal([true, ''])
     expect([code, sandbox.read('profile').includes('SIGNATURE')]).to.deep.equal([4, false])
   })
 })

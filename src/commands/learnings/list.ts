@@ -13,6 +13,7 @@ export default defineCommand({
   description: 'Those that are rejected, deleted or lapsed are listed only when --status asks for them.',
   examples: ['craik learnings list', 'craik learnings list --status pending', 'craik learnings list --search zod'],
   needs: 'session',
+  onlyLists: () => true,
   flags: {
     status: Flags.option({ summary: 'Only these', options: [...STATUSES, 'all'] as const })(),
     kind: Flags.option({ summary: 'Only this kind', options: LESSON_KINDS })(),

@@ -22,6 +22,7 @@ export default defineCommand({
     'craik skills eval skill_proposal_docs --merge shards',
   ],
   needs: 'session',
+  onlyLists: ({ proposal }) => !proposal,
   args: { proposal: Args.string({ description: 'The proposal to replay. Without it, nothing is spent' }) },
   flags: {
     against: Flags.string({

@@ -10,6 +10,7 @@ export default defineCommand({
   summary: 'Show versions, approvals, replays, denials and rollbacks, newest first',
   examples: ['craik skills history', 'craik skills history docs'],
   needs: 'session',
+  onlyLists: () => true,
   args: { skill: Args.string({ description: 'Only this skill, or only what led to this version of it' }) },
   flags: { limit: limitFlag },
   async run({ args, flags, workspace }) {

@@ -8,6 +8,7 @@ export default defineCommand({
   summary: 'List the skills, their versions, and whether each is as approved',
   examples: ['craik skills list'],
   needs: 'session',
+  onlyLists: () => true,
   flags: { all: Flags.boolean({ summary: 'Include retired skills' }) },
   async run({ flags, workspace }) {
     const { skills } = await survey(workspace())

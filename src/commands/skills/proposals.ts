@@ -9,6 +9,7 @@ export default defineCommand({
   summary: 'List open proposals, or show one with its plan, diff, evidence, risks and gates',
   examples: ['craik skills proposals', 'craik skills proposals skill_proposal_docs'],
   needs: 'session',
+  onlyLists: () => true,
   args: { proposal: Args.string({ description: 'A proposal to show' }) },
   flags: {
     all: Flags.boolean({ summary: 'Include those that are applied, rejected, superseded or stale' }),

@@ -7,6 +7,7 @@ export default defineCommand({
     'Rates leave out uses whose outcome is unknown. Each live version is compared with the one before it, and a regression comes with the command that rolls it back.',
   examples: ['craik skills telemetry', 'craik skills telemetry docs'],
   needs: 'session',
+  onlyLists: () => true,
   args: { skill: Args.string({ description: 'One skill, with its latest uses' }) },
   flags: { all: Flags.boolean({ summary: 'Show every skill and version, as --json does' }) },
   async run({ args: { skill }, flags, workspace }) {
