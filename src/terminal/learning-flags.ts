@@ -1,5 +1,6 @@
 import { posix } from 'node:path'
 import { findRepo, pathWithin } from '../system/repo.ts'
+import { isoDay, today } from '../system/time.ts'
 import { Flags } from './command.ts'
 import { repeatedFlag } from './flags.ts'
 
@@ -13,7 +14,11 @@ export const lessonFlags = {
   }),
   category: Flags.string({ summary: 'Its category, if not the one that its words suggest', helpValue: 'NAME' }),
   pattern: Flags.string({ summary: 'The code or finding that it is about', helpValue: 'TEXT' }),
-  expires: Flags.string({ summary: 'The last day on which it is served', helpValue: 'YYYY-MM-DD' }),
+  expires: Flags.string({
+    summary: 'The last day on which it is served',
+    helpValue: 'YYYY-MM-DD',
+    parse: async (day) => stillToCome(day),
+  }),
   evidence: repeatedFlag('A URL, receipt id or note that supports it', 'ID_URL_OR_NOTE'),
   key: signFlag,
 }
@@ -22,4 +27,11 @@ function fromRoot(glob: string): string {
   const slashed = glob.replaceAll('\\', '/')
   const repo = /^\.\.?(?:\/|$)/.test(slashed) ? findRepo() : undefined
   return repo ? posix.join(pathWithin(repo.root, process.cwd()) ?? '', slashed) : glob
+}
+
+/** Only what is typed: an import or an edit may carry a day that has passed. */
+function stillToCome(typed: string): string {
+  const day = isoDay(typed)
+  if (day && day < today()) throw new Error(`${day} has passed in UTC, so the learning would never be served`)
+  return typed
 }

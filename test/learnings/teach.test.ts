@@ -41,6 +41,7 @@ describe('teaching', () => {
       [['Be kind', '--path', '**/a/'.repeat(9)], /8 wildcards/],
       [['Be kind', '--path', '*a'.repeat(5)], /4 stars/],
       [['Be kind', '--expires', '2031-02-30'], /not a date/],
+      [['Be kind', '--expires', '2020/2/3'], /2020-02-03 has passed/],
     ]
     for (const [args, message] of refusals) {
       const { code, json } = sandbox.run(['learn', ...args, '--json'])
