@@ -36,3 +36,8 @@ export function lineEndOf(text: string): string {
 export function fenceFor(text: string, least: number): string {
   return '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least))
 }
+
+/** As one word of a command to copy, or `undefined` if some shell would read more than text in it. */
+export function quotedForAnyShell(text: string): string | undefined {
+  return /["$`\\!%\u201C-\u201E\p{C}]/u.test(text) ? undefined : `"${text}"`
+}

@@ -13,6 +13,8 @@ export interface RollbackCase {
   target: Version | Blocker
   reason?: string
   hasRationale: boolean
+  /** The flags that give the reason, rationale and evidence again. */
+  grounds: string[]
   damage?: string
   /** Absent until there is a proposal to sign. */
   standing?: Standing
@@ -33,14 +35,16 @@ export function rollbackGates({
   target,
   reason,
   hasRationale,
+  grounds,
   damage,
   standing,
 }: RollbackCase): Gate[] {
   const label = labelOf(record.subject)
   const found = 'id' in target ? target : undefined
   const blocker = 'id' in target ? undefined : target
-  const given = [found && `--to ${found.number}`, `--reason ${reason ?? 'behavior_regression'}`, '--rationale TEXT']
-  const command = ['craik skills rollback', label, ...given].filter(Boolean).join(' ')
+  const command = ['craik skills rollback', label, found && `--to ${found.number}`, ...grounds]
+    .filter(Boolean)
+    .join(' ')
   const replay = found && rollbackReplay(record, chain, found)
   const unsigned = standing
     ? quorumFault(standing, standing.approvers)

@@ -52,6 +52,16 @@ describe('rollback', () => {
     expect(sandbox.read(DOCS)).to.contain('Second.')
   })
 
+  it('repeats what was typed in the next command, redacted, unless a shell would act on it', () => {
+    const nextOf = (...flags) => rollBack(base, ...flags).json.gates.at(-1).next
+    expect(nextOf('--reason', 'other', '--rationale', "It's worse", '--evidence', 'See the log')).to.equal(
+      'craik skills rollback skill_docs --to 1 --reason other --rationale "It\'s worse" --evidence "See the log" --apply',
+    )
+    expect(nextOf('--rationale', 'Ask kim@corp.io')).to.contain('"Ask ').and.not.contain('kim@')
+    for (const text of ['a $(b)', 'a `b`', 'a "b"', '%PATH%', 'a\nb', 'a\\', '!!'])
+      expect(nextOf('--rationale', text), text).to.contain('--rationale TEXT --apply')
+  })
+
   it('goes only to an earlier version', () => {
     for (const to of ['2', '7', 'decision_abc'])
       expect(failedGates(rollBack(base, '--to', to, ...WHY).json), to).to.include('target')

@@ -8,6 +8,7 @@ import { byId } from '../../ledger/record.ts'
 import { nameOf } from '../../ledger/subjects.ts'
 import { orWhyNot } from '../../system/errors.ts'
 import { matchesId } from '../../system/ids.ts'
+import { quotedForAnyShell } from '../../system/text.ts'
 import type { Chain, Version } from '../../trust/chain.ts'
 import type { Blocker } from '../../trust/gates.ts'
 import { isRestorable } from '../../trust/history.ts'
@@ -63,10 +64,8 @@ async function planRollback(workspace: Workspace, request: RollbackRequest, sett
   const to = settled?.target ?? request.to ?? (request.rationale ? undefined : open.at(-1)?.target)
   const chosen = settled && !byId(open, settled.id) ? overtaken(subject) : targetOf(chain, subject, to)
   const version = 'id' in chosen ? chosen : undefined
-  const proposal =
-    settled ??
-    open.findLast(({ target }) => target === version?.id) ??
-    (version && (await stageRollback(workspace, request, version)))
+  const proposed = settled ?? open.findLast(({ target }) => target === version?.id)
+  const proposal = proposed ?? (version && (await stageRollback(workspace, request, version)))
   const { error: unloadable } = await orWhyNot(() => version && storedSnapshot(ledger, version.proposal))
   const { value: live = [], error: unreadable } = await orWhyNot(() =>
     version && !unloadable ? liveCopies(workspace, subject, version.proposal) : [],
@@ -86,6 +85,7 @@ async function planRollback(workspace: Workspace, request: RollbackRequest, sett
     target: obstacle ?? chosen,
     reason: proposal?.reason ?? request.reason,
     hasRationale: Boolean(proposal ?? request.rationale?.trim()),
+    grounds: proposed ? [] : await groundsOf(workspace, request),
     damage: damageTo(workspace, subject, proposal) ?? unloadable?.message,
     standing: proposal && standingOf(workspace.caseOf(proposal), []),
   })
@@ -115,6 +115,14 @@ async function stageRollback(
     evidence: await stageEvidence(workspace, subject, [`Rationale: ${rationale}`, ...evidence]),
     plan: { title: rationale },
   })
+}
+
+async function groundsOf(workspace: Workspace, request: RollbackRequest): Promise<string[]> {
+  const { reason = 'behavior_regression', rationale, evidence = [] } = request
+  const again = async (text: string | undefined): Promise<string> =>
+    (text?.trim() && quotedForAnyShell((await workspace.redactor()).text(text))) || 'TEXT'
+  const cited = await Promise.all(evidence.map(async (item) => `--evidence ${await again(item)}`))
+  return [`--reason ${reason}`, `--rationale ${await again(rationale)}`, ...cited]
 }
 
 function overtaken(subject: string): Blocker {
