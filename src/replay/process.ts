@@ -1,6 +1,7 @@
-import { spawnSync, type ChildProcess, type ChildProcessWithoutNullStreams } from 'node:child_process'
-import spawn from 'cross-spawn'
-import { formatBytes, LIMITS } from '../system/limits.ts'
+// Runs are started by a small program of their own, the keeper. It ends them even if craik is killed, and starting a
+// process blocks its parent for longer the more memory that holds.
+import { fork, type ChildProcess } from 'node:child_process'
+import { join } from 'node:path'
 
 export interface Launch {
   /** With no `args`, a line for the system's shell. */
@@ -23,68 +24,67 @@ export interface Exit {
   overran: boolean
 }
 
-const WINDOWS = process.platform === 'win32'
-// A child that left the process group can hold the pipes open for ever.
-const PIPE_GRACE_MS = 2000
+/** Without `launch`, it stops the run. */
+export interface Order {
+  id: number
+  launch?: Omit<Launch, 'signal'>
+}
+
+export interface Outcome {
+  id: number
+  exit: Exit
+}
+
+const waiting = new Map<number, (exit: Exit) => void>()
+let keeper: ChildProcess | undefined
+let lastId = 0
 
 /** Runs a program within limits of time and output. Whatever it started ends with it. */
-export function runProcess({ command, args, cwd, env, input, timeoutSeconds, signal }: Launch): Promise<Exit> {
+export async function runProcess({ signal, ...launch }: Launch): Promise<Exit> {
   signal?.throwIfAborted()
-  return new Promise((resolve) => {
-    const options = { cwd, env, shell: !args, detached: !WINDOWS, windowsHide: true }
-    const child = spawn(command, args ?? [], options) as ChildProcessWithoutNullStreams
-    const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] }
-    let bytes = 0
-    let fault: string | undefined
-    let overran = false
-    const closePipes = (): void => void [child.stdout.destroy(), child.stderr.destroy()]
-    const stop = (why: string): void => {
-      fault ??= why
-      overran = !signal?.aborted
-      killTree(child)
-      closePipes()
-    }
-    const interrupt = (): void => stop('was interrupted')
-    let timer = setTimeout(() => stop(`gave no answer in ${timeoutSeconds} s and was stopped`), timeoutSeconds * 1000)
-    signal?.addEventListener('abort', interrupt)
-    for (const stream of ['stdout', 'stderr'] as const) {
-      child[stream].on('data', (chunk: Buffer) => {
-        bytes += chunk.length
-        if (bytes <= LIMITS.runOutputBytes) output[stream].push(chunk)
-        else stop(`wrote more than ${formatBytes(LIMITS.runOutputBytes)} and was stopped`)
-      })
-    }
-    child.stdin.on('error', () => undefined).end(input)
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      fault ??= error.code === 'ENOENT' ? 'is not installed, or not on PATH' : `could not start (${error.code})`
+  const id = ++lastId
+  const child = (keeper ??= startKeeper())
+  const stop = (): void => void child.send({ id } satisfies Order)
+  signal?.addEventListener('abort', stop)
+  child.channel?.ref()
+  try {
+    return await new Promise((resolve) => {
+      waiting.set(id, resolve)
+      child.send({ id, launch } satisfies Order)
     })
-    child.on('exit', () => {
-      if (!WINDOWS) killTree(child)
-      clearTimeout(timer)
-      timer = setTimeout(closePipes, PIPE_GRACE_MS).unref()
-    })
-    child.on('close', (code, killedBy) => {
-      clearTimeout(timer)
-      signal?.removeEventListener('abort', interrupt)
-      if (killedBy) fault ??= `was killed by ${killedBy}`
-      const [stdout = '', stderr = ''] = [output.stdout, output.stderr].map((part) => Buffer.concat(part).toString())
-      resolve({ code, stdout, stderr, fault, overran })
-    })
+  } finally {
+    signal?.removeEventListener('abort', stop)
+    waiting.delete(id)
+    if (waiting.size === 0) child.channel?.unref()
+  }
+}
+
+function startKeeper(): ChildProcess {
+  const child = fork(join(__dirname, 'keeper.cjs'), {
+    // A signal to craik's whole process group must leave it to clean up.
+    detached: process.platform !== 'win32',
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: 'ignore',
   })
+  const lost = (): void => {
+    if (keeper !== child) return
+    keeper = undefined
+    for (const settle of waiting.values()) settle(noAnswer('lost the process that started it'))
+  }
+  child.unref()
+  return child
+    .on('message', ({ id, exit }: Outcome) => waiting.get(id)?.(exit))
+    .on('error', lost)
+    .on('disconnect', lost)
+}
+
+export function noAnswer(fault: string): Exit {
+  return { code: null, stdout: '', stderr: '', fault, overran: false }
 }
 
 /** The end of what a failed program said. A stack trace buries its message, so a line that names an error wins. */
 export function lastWords({ stdout, stderr }: Exit): string {
   const lines = (stderr.trim() || stdout.trim()).slice(-4000).split('\n')
   return (lines.findLast((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1) ?? '').trim()
-}
-
-function killTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return
-  try {
-    if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true })
-    else process.kill(-pid, 'SIGKILL')
-  } catch {
-    // Nothing of it is left.
-  }
 }

@@ -6,7 +6,7 @@ import { tallyOf } from './counts.ts'
 import { RunFault } from './faults.ts'
 import { fileFingerprint, type Fixture } from './fixtures.ts'
 import { RunLog } from './run-log.ts'
-import { runFixture, type RunResult, type Stage } from './run.ts'
+import { redacted, runFixture, type RunResult, type Stage } from './run.ts'
 import { openRunner, type Runner } from './runner.ts'
 import type { Pair } from './schedule.ts'
 import { SIDES, type FixtureCounts, type ReplayRequest, type Side } from './types.ts'
@@ -44,7 +44,7 @@ export class Rounds {
   constructor(request: ReplayRequest, fixtures: Fixture[], runner: Runner, interrupt: AbortSignal) {
     const { repo, settings, skill, redact, onProgress } = request
     this.#request = request
-    this.#fixtures = new Map(fixtures.map((each) => [each.id, each]))
+    this.#fixtures = new Map(fixtures.map((each) => [each.id, redacted(each, redact)]))
     this.#files = { base: withoutFixtures(request.base.files), candidate: withoutFixtures(request.candidate.files) }
     const { signal } = this.#stop
     setMaxListeners(0, signal)

@@ -30,9 +30,8 @@ export interface Stage {
 }
 
 /** One fixture on one version, in a folder that holds only the fixture's files and these of the skill. */
-export async function runFixture(stage: Stage, written: Fixture, files: SkillFile[]): Promise<RunResult> {
+export async function runFixture(stage: Stage, fixture: Fixture, files: SkillFile[]): Promise<RunResult> {
   const { judge, patience, redact } = stage
-  const fixture = redacted(written, redact)
   const { work, reasons, ...result } = await outlastRateLimit(() => attempt(stage, fixture, files), patience)
   const started = Date.now()
   const judgement = work && (await judgeWork(judge, fixture, work, patience))
@@ -47,7 +46,7 @@ export async function runFixture(stage: Stage, written: Fixture, files: SkillFil
 }
 
 /** A runner or a judge may be someone else's service. Text that is looked for in the answer changes with the prompt. */
-function redacted(fixture: Fixture, redact: Stage['redact']): Fixture {
+export function redacted(fixture: Fixture, redact: Stage['redact']): Fixture {
   return {
     ...fixture,
     prompt: redact(fixture.prompt),

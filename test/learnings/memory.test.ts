@@ -63,6 +63,17 @@ describe('memory', () => {
     expect([sandbox.run(['memory', 'distill', '../plan.json']).code, listed(sandbox).length]).to.eql([5, 1])
   })
 
+  it('names a runner that fails, or that has no model', () => {
+    const refusal = (runner) => {
+      const plan = JSON.stringify({ goal: 'Ship', tasks: [{ title: 'Ship it', status: 'failed' }] })
+      const sandbox = initialised({ 'plan.json': plan }, '--runner', runner)
+      const { error } = sandbox.run(['memory', 'distill', 'plan.json', '--json']).json
+      return `${error.code}: ${error.message}`
+    }
+    expect(refusal('exit 9')).to.match(/^environment: .* exited with 9/)
+    expect(refusal('static')).to.match(/^usage: .*static/)
+  })
+
   it("takes cloop's file and an agent's summary, and only ever adds", () => {
     const sandbox = project().write({
       'memory.md': CLOOP,

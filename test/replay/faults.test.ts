@@ -91,6 +91,23 @@ describe('a runner that fails', () => {
     expect(calls(sandbox)).to.have.length(9)
   })
 
+  it('leaves nothing running when craik itself is killed', async function () {
+    needs(this, 'ps')
+    const sandbox = replayProject([wants('one')], 'replay: {concurrency: 1}')
+    const running = sandbox.start(['skills', 'eval', saying(sandbox, 'one three')], { env: { MISCHIEF: HANG } })
+    while (!existsSync(sandbox.path('../home/children'))) await sleep(20)
+    running.child.kill('SIGKILL')
+    await running
+    for (let tries = 0; tries < 200 && livingChildren(sandbox).length > 0; tries++) await sleep(50)
+    expect(livingChildren(sandbox)).to.be.empty
+  })
+
+  it('is an error when it kills the process that started it', () => {
+    const sandbox = project.copy()
+    enrolled(sandbox, ['alice'], 'runner: kill -9 $PPID')
+    expectError(sandbox, evaluate(sandbox, id), 'lost the process that started it')
+  })
+
   it('runs in parallel', () => {
     const meet = 'until [ $(wc -l < "$HOME/calls") -ge 4 ]; do sleep 0.05; done'
     expect(evaluate(project.copy(), id, [], { MISCHIEF: meet }).json.verdict).to.equal('held')
