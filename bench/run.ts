@@ -1,9 +1,10 @@
 // npm run bench [-- SUITE... --size tiny|usual|large --keep FOLDER]
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
 import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { Bench, type Suite } from './harness.ts'
 import { SIZES, type Size } from './sizes.ts'
 
 const { values, positionals } = parseArgs({
@@ -19,14 +20,18 @@ if (unknown)
 const scratch = values.keep ?? mkdtempSync(join(tmpdir(), 'craik-bench-'))
 mkdirSync(scratch, { recursive: true })
 console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} x ${cpus()[0]?.model}`)
-const bench = new Bench(realpathSync(scratch), sizes)
+let misses = 0
 try {
   for (const name of positionals.length > 0 ? positionals : all) {
     console.log(`\n## ${name}`)
-    const { default: suite } = (await import(`./suites/${name}.ts`)) as { default: Suite }
-    await suite(bench)
+    const suite = fork(new URL('run-suite.ts', import.meta.url), [name, realpathSync(scratch), ...sizes])
+    const [code] = await once(
+      suite.on('message', (missed: number) => (misses += missed)),
+      'close',
+    )
+    if (code !== 0) throw new Error(`The suite ${name} failed.`)
   }
-  console.log(`\n${bench.misses === 0 ? 'Every target holds.' : `${bench.misses} missed.`}`)
+  console.log(`\n${misses === 0 ? 'Every target holds.' : `${misses} missed.`}`)
 } finally {
   if (!values.keep) rmSync(scratch, { recursive: true })
 }

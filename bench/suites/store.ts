@@ -14,8 +14,8 @@ export default async function store(bench: Bench): Promise<void> {
   if (bench.sizes.every((size) => size === 'tiny')) return
 
   const usual = await bench.project('usual')
-  const [ours, withBase] = bench.time([verify(usual), verify(usual, '--base', 'HEAD')], 7)
-  const { count, milliseconds: theirs } = withSshKeygen(bench, usual)
+  const { count, program } = withSshKeygen(bench, usual)
+  const [ours, withBase, theirs] = bench.time([verify(usual), verify(usual, '--base', 'HEAD'), program], 5)
   bench.report({
     work: `usual: verify, ${count} signatures`,
     ours,
@@ -87,21 +87,17 @@ async function adoption(bench: Bench): Promise<void> {
   })
 }
 
-/** Only the runs of ssh-keygen are timed, and they check no hash, chain or gate. */
-function withSshKeygen(bench: Bench, root: string): { count: number; milliseconds: number } {
+/** It checks no hash, chain or gate. A shell starts each, which takes far less time than Node would. */
+function withSshKeygen(bench: Bench, root: string): { count: number; program: Program } {
   const folder = join(root, '.craik', 'ledger', 'signatures')
-  const [signers, signature] = [join(bench.scratch, 'allowed_signers'), join(bench.scratch, 'signature')]
-  writeFileSync(signers, `alice ${readFileSync(`${bench.key}.pub`, 'utf8')}`)
-  const times = readdirSync(folder).map((name) => {
+  const cwd = bench.repository()
+  writeFileSync(join(cwd, 'signers'), `alice ${readFileSync(`${bench.key}.pub`, 'utf8')}`)
+  const names = readdirSync(folder)
+  for (const name of names) {
     const receipt = JSON.parse(readFileSync(join(folder, name), 'utf8'))
-    writeFileSync(signature, receipt.signature)
-    const input = canonical(signedPart(receipt))
-    const start = performance.now()
-    bench.run({
-      argv: ['ssh-keygen', '-Y', 'verify', '-f', signers, '-I', 'alice', '-n', 'craik-approval', '-s', signature],
-      input,
-    })
-    return performance.now() - start
-  })
-  return { count: times.length, milliseconds: times.reduce((sum, each) => sum + each) }
+    writeFileSync(join(cwd, name), canonical(signedPart(receipt)))
+    writeFileSync(join(cwd, `${name}.sig`), receipt.signature)
+  }
+  const each = 'ssh-keygen -Y verify -f signers -I alice -n craik-approval -s $file.sig < $file'
+  return { count: names.length, program: { argv: ['sh', '-ec', `for file in *.json; do ${each}; done`], cwd } }
 }
