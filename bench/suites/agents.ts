@@ -25,6 +25,7 @@ function hooks(bench: Bench, size: Size, cwd: string): void {
   const time = (work: string, agent: string, tool: string, input: object, atMost?: number): void => {
     const event = { hook_event_name: 'PreToolUse', session_id: 'one', cwd, tool_name: tool, tool_input: input }
     const hook = { argv: [...CRAIK, 'hook', agent], cwd, input: JSON.stringify(event) }
+    if (bench.run(hook).includes('"deny"') !== work.includes('refused')) throw new Error(`The hook misjudged ${work}.`)
     const [ours, theirs] = bench.time([hook, BARE_NODE], HOOK_RUNS)
     bench.report({ work: `${size}: hook, ${work}`, ours, theirs, against: 'bare Node', atMost })
   }

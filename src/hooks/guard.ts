@@ -14,7 +14,7 @@ export const guard: Handle = async (workspace, { writes }) => {
     const path = repo && pathWithin(repo.root, written)
     if (!repo || !path) continue
     if (/^\.craik(?:\/|$)/i.test(path)) return { deny: revealHidden(storeRefusal(path)) }
-    const file = await governedFile(repo.root === workspace.repo.root ? workspace : new Workspace(repo), path)
+    const file = governedFile(repo.root === workspace.repo.root ? workspace : new Workspace(repo), path)
     if (file) return { deny: revealHidden(skillRefusal(path, file)) }
   }
   return undefined

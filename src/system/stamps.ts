@@ -9,6 +9,9 @@ export function stampOf(stats: Stats): string | undefined {
   return isTooFresh(stats) ? undefined : `${size}:${mtimeMs}:${ctimeMs}:${ino}`
 }
 
+/** A hook that runs out of time must leave the next one less to do, and saving lets its timer fire. */
+const SAVE_EVERY_MS = 1000
+
 interface Work<T> {
   /** What every value depends on. */
   basis: string
@@ -29,6 +32,7 @@ export async function cachedByStamp<T>(
   const values = new Map<string, T>()
   const rows: Row[] = []
   let changed = false
+  let due = Date.now() + SAVE_EVERY_MS
   for (const [key, stamp] of stamps) {
     const row = known.get(key)
     if (row && row[1] === stamp) {
@@ -41,6 +45,10 @@ export async function cachedByStamp<T>(
     if (stamp === undefined || lasts?.(key, value) === false) continue
     rows.push([key, stamp, value])
     changed = true
+    if (Date.now() < due) continue
+    cache.data = { basis, rows: [...known.values(), ...rows] }
+    await saveCache(cache)
+    due = Date.now() + SAVE_EVERY_MS
   }
   cache.data = { basis, rows }
   if (changed) await saveCache(cache)

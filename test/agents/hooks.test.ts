@@ -1,4 +1,4 @@
-import { symlinkSync, utimesSync } from 'node:fs'
+import { existsSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'chai'
 import { withLock } from '../../src/system/lock.ts'
@@ -68,6 +68,15 @@ describe('hooks', () => {
       expect(write(project, path)).to.include({ code: 0, output: '' })
     })
   }
+
+  it('finds a namesake and an oddly named skill without indexing the store, which a large one has no time for', () => {
+    const folders = { docs: '.claude/skills/docs', 'docs~': 'app/.claude/skills/docs', 'my-docs': 'skills/My Docs' }
+    const entries = Object.values(folders).map((folder) => [`${folder}/SKILL.md`, skillText('docs')])
+    const sandbox = initialised(Object.fromEntries(entries))
+    for (const [name, folder] of Object.entries(folders))
+      expect(write(sandbox, `${folder}/a/b.md`).answer.permissionDecisionReason).to.include(`of the skill ${name}`)
+    expect(existsSync(sandbox.path('.craik/local/indexes'))).to.equal(false)
+  })
 
   it('lets a skill be read', () => {
     expect(write(project, DOCS, { tool_name: 'Read' }).output).to.equal('')

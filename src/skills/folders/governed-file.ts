@@ -5,9 +5,11 @@ import { AGENT_FOLDERS } from '../../agents/skill-folders.ts'
 import { skillNameFrom } from '../../governance/find.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import { isLitter } from '../../ledger/manifest.ts'
+import { skillSubject } from '../../ledger/subjects.ts'
+import { foldersAbove } from '../../system/paths.ts'
 import { pathWithin } from '../../system/repo.ts'
 import type { Policy } from '../../trust/policy.ts'
-import { catalogue } from '../catalogue.ts'
+import { factsOf } from '../catalogue.ts'
 import { rootsOf } from './discover.ts'
 import { ignoredAmong } from './listing.ts'
 
@@ -19,14 +21,18 @@ export interface GovernedFile {
 }
 
 /** The skill that a write to this path from the root would change or add. What git ignores is not governed. */
-export async function governedFile(workspace: Workspace, path: string): Promise<GovernedFile | undefined> {
+export function governedFile(workspace: Workspace, path: string): GovernedFile | undefined {
   if (isLitter(path)) return undefined
-  const found = (await approvedSkill(workspace, path)) ?? newSkill(workspace, path)
+  const found = approvedSkill(workspace, path) ?? newSkill(workspace, path)
   return found && ignoredAmong(workspace.repo, [path]).size === 0 ? found : undefined
 }
 
-async function approvedSkill(workspace: Workspace, path: string): Promise<GovernedFile | undefined> {
-  for (const { name, heads } of await catalogue(workspace)) {
+/** A skill is named for its folder, so only a few are read: a hook has no time for the whole store. */
+function approvedSkill(workspace: Workspace, path: string): GovernedFile | undefined {
+  const named = foldersAbove(path).map((folder) => skillSubject(skillNameFrom(posix.basename(folder))))
+  for (const subject of workspace.ledger.subjects('skills')) {
+    if (!named.some((each) => subject === each || subject.startsWith(`${each}~`))) continue
+    const { name, heads } = factsOf(workspace, subject)
     const folder = heads.find((head) => head.digest && head.folder && isBelow(path, head.folder))?.folder
     if (folder) return { skill: name, folder, isNew: false }
   }
