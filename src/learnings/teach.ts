@@ -32,8 +32,8 @@ export async function teach(workspace: Workspace, teaching: Teaching): Promise<T
 
 /** One answer for each teaching. If one is not valid, none is stored. */
 export async function teachAll(workspace: Workspace, teachings: Teaching[]): Promise<Taught[]> {
-  // A cold index is built before the lock is taken, so that nobody waits for it.
-  await Promise.all([allLearnings(workspace), workspace.redactor()])
+  // Loaded before the lock is taken, so that nobody waits for it.
+  await workspace.redactor()
   return writing(workspace, async () => stageTeachings(workspace, await allLearnings(workspace), teachings))
 }
 
