@@ -1,13 +1,11 @@
 // `craik serve` over 10,000 signed learnings: in 20 repositories of the usual size, or in two large ones.
-import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { sha256 } from '../../src/system/hash.ts'
 import { CRAIK, median, type Bench } from '../harness.ts'
 import { requestRate } from '../load.ts'
+import { serving } from '../serving.ts'
 import { SIZES, type Size } from '../sizes.ts'
 
 const REPOSITORIES = { tiny: 2, usual: 20, large: 2 }
@@ -19,10 +17,6 @@ const LISTS = {
   'one repository': '/api/learnings?repoId=bench/repo-1&page=1&pageSize=20',
   'all repositories': '/api/learnings?page=3&pageSize=20',
 }
-const MEASURED = [
-  `--require=${fileURLToPath(new URL('../peak-memory.cjs', import.meta.url))}`,
-  '--import=data:text/javascript,process.stdin.on("end", process.exit).resume()',
-]
 
 /** Too unlike any other to merge with it. */
 function rule(seed: string): string {
@@ -33,23 +27,11 @@ function rule(seed: string): string {
 export default async function server(bench: Bench): Promise<void> {
   for (const size of bench.sizes) {
     const roots = await repositories(bench, size)
-    const craik = (...args: string[]): string => bench.run({ argv: [...CRAIK, ...args, '--json'], cwd: roots[0] })
-    craik('login', '--key', bench.key)
-    const { token } = JSON.parse(craik('tokens', 'create', '--scope', 'write'))
-    const memory = join(bench.scratch, 'server-memory')
-    writeFileSync(memory, '')
-    const child = spawn(CRAIK[0]!, [...MEASURED, CRAIK[1]!, 'serve', ...roots, '--port', '0', '--json'], {
-      env: { ...bench.env, PEAK_MEMORY_FILE: memory },
-    })
-    try {
-      const { port } = JSON.parse(String(await once(child.stdout, 'data')))
+    const list = { argv: [...CRAIK, 'learnings', 'list', '--json'], cwd: roots[0] }
+    const peak = await serving(bench, roots, async (port, token) => {
       await measureLists(bench, size, port, token)
-      await measureWrites(size, port, token, () => JSON.parse(craik('learnings', 'list')).total)
-    } finally {
-      child.stdin.end()
-      await once(child, 'exit')
-    }
-    const peak = Number(readFileSync(memory, 'utf8')) / 1024
+      await measureWrites(size, port, token, () => JSON.parse(bench.run(list)).total)
+    })
     bench.report({
       work: `serve, peak memory (${size})`,
       ours: peak,

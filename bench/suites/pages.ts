@@ -1,0 +1,44 @@
+// What the dashboard asks for, one request at a time.
+import { median, type Bench } from '../harness.ts'
+import { serving } from '../serving.ts'
+
+const ROUNDS = 9
+const QUERIES = {
+  repositories: '',
+  overview: '',
+  context: 'repoId=REPO',
+  skills: 'repoId=REPO',
+  history: 'repoId=REPO&skill=skill-0',
+  telemetry: 'repoId=REPO&skill=skill-0',
+  proposals: 'repoId=REPO',
+  proposal: 'repoId=REPO&id=skill_proposal_skill-0',
+}
+
+export default async function pages(bench: Bench): Promise<void> {
+  for (const size of bench.sizes) {
+    const peak = await serving(bench, [await bench.project(size)], async (port, token) => {
+      const time = async (path: string): Promise<number> => {
+        const times: number[] = []
+        for (let round = 0; round < ROUNDS; round++) {
+          const start = performance.now()
+          const headers = { Authorization: `Bearer ${token}` }
+          const response = await fetch(`http://127.0.0.1:${port}/api/${path}`, { headers })
+          const text = await response.text()
+          if (!response.ok) throw new Error(text)
+          times.push(performance.now() - start)
+        }
+        return median(times)
+      }
+      for (const [route, query] of Object.entries(QUERIES)) {
+        const ours = await time(`${route}?${query.replace('REPO', `local/${size}`)}`)
+        bench.report({
+          work: `${size}: GET /api/${route}`,
+          ours,
+          theirs: await time('health'),
+          against: 'constant JSON',
+        })
+      }
+    })
+    console.log(`${size}: the server's peak memory was ${peak.toFixed(0)} MB`)
+  }
+}
