@@ -50,6 +50,9 @@ function subjectNamed(workspace: Workspace, wanted: string): string | undefined 
   const skill = storedSkill(workspace, wanted.replace(/^skill_proposal_/, ''))
   if (wanted === POLICY || wanted === 'policy_proposal') return POLICY
   if (skill || !/^learning_(?!proposal_)./.test(wanted)) return skill
+  // A whole id needs no listing, and `approve` may be given thousands.
+  const whole = /^learning_[0-9a-f]{12}$/.test(wanted) && wanted.replace('learning_', 'learnings/')
+  if (whole && workspace.ledger.record(whole).proposals.length > 0) return whole
   const learnings = workspace.ledger.subjects('learnings').map((subject) => ({ subject, id: labelOf(subject) }))
   return onlyMatch(
     learnings.filter(({ id }) => id.startsWith(wanted)),

@@ -3,6 +3,8 @@ import { findProposal } from '../../governance/find.ts'
 import { isOpen } from '../../governance/proposals.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { Proposal, Replay } from '../../ledger/receipts.ts'
+import { byId } from '../../ledger/record.ts'
+import { skillSubject } from '../../ledger/subjects.ts'
 import { dossierFor } from '../../project/kinds.ts'
 import { FINDINGS } from '../../replay/findings.ts'
 import { describeFailure, notableFirst } from '../../replay/report.ts'
@@ -53,7 +55,8 @@ export const proposals = defineRoute({
       const workspace = served.workspace()
       const subject = skill === undefined ? undefined : (await findSkill(workspace, skill)).subject
       for (const row of await listProposals(workspace, { all: wanted === 'all', subject })) {
-        const gates = isOpen(row.status) ? await gatesOf(workspace, findProposal(workspace, row.id)) : []
+        const open = isOpen(row.status) && byId(workspace.ledger.record(skillSubject(row.skill)).proposals, row.id)
+        const gates = open ? await gatesOf(workspace, open) : []
         items.push({ repoId: served.id, ...row, gates })
       }
     }
