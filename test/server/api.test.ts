@@ -3,7 +3,7 @@ import { expect } from 'chai'
 import * as v from 'valibot'
 import { ROUTES } from '../../src/server/routes/table.ts'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { DOCS, failedGates, handbook, initialised, proposed, signedBy } from '../support/project.ts'
+import { DOCS, failedGates, handbook, initialised, proposed, signedBy, skillText } from '../support/project.ts'
 import { distinctRule, named, serving, stopServers } from '../support/server.ts'
 
 describe('the REST API', () => {
@@ -190,5 +190,16 @@ describe('the REST API, on skills', () => {
     const history = await get('/api/history', '&skill=docs')
     expect(history.items[0]).to.include({ action: 'promotion', status: 'denied' })
     expect(history).to.deep.equal(book.ok('skills', 'history', 'docs'))
+  })
+
+  it('names an open proposal that was edited in place, where the list of them is cached', async () => {
+    const web = initialised().write({ [DOCS]: skillText('docs', 'Second.') })
+    const { ok, send } = await serving(web)
+    const hash = proposed(web).split('_').at(-1)
+    await sleep(2100)
+    expect((await ok('GET /api/proposals')).items[0].gates).to.have.length(10)
+    const path = `.craik/ledger/skills/docs/${hash}.json`
+    web.write({ [path]: web.read(path).replace('"time": "2', '"time": "1') })
+    expect((await send('GET /api/proposals')).json.error?.code).to.equal('integrity')
   })
 })

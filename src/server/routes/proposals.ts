@@ -11,7 +11,7 @@ import { describeFailure, notableFirst } from '../../replay/report.ts'
 import { storedReport } from '../../skills/replaying/evaluate.ts'
 import { findSkill } from '../../skills/names.ts'
 import { previewPromotion } from '../../skills/installing/promote.ts'
-import { listProposals } from '../../skills/proposal-list.ts'
+import { listProposals, type ProposalRow } from '../../skills/proposal-list.ts'
 import { compareText } from '../../system/text.ts'
 import { needsReplay } from '../../trust/approvals.ts'
 import type { Gate } from '../../trust/gates.ts'
@@ -55,8 +55,7 @@ export const proposals = defineRoute({
       const workspace = served.workspace()
       const subject = skill === undefined ? undefined : (await findSkill(workspace, skill)).subject
       for (const row of await listProposals(workspace, { all: wanted === 'all', subject })) {
-        const open = isOpen(row.status) && byId(workspace.ledger.record(skillSubject(row.skill)).proposals, row.id)
-        const gates = open ? await gatesOf(workspace, open) : []
+        const gates = isOpen(row.status) ? await gatesOf(workspace, proposalIn(workspace, row)) : []
         items.push({ repoId: served.id, ...row, gates })
       }
     }
@@ -101,6 +100,11 @@ export const proposal = defineRoute({
     }
   },
 })
+
+/** A row comes from a cache. If its receipt is not sound any more, the search of every subject says why. */
+function proposalIn(workspace: Workspace, { skill, id }: ProposalRow): Proposal {
+  return byId(workspace.ledger.record(skillSubject(skill)).proposals, id) ?? findProposal(workspace, id)
+}
 
 async function gatesOf(workspace: Workspace, open: Proposal): Promise<Gate[]> {
   return needsReplay(open) ? (await previewPromotion(workspace, open)).gates : []
