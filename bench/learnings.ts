@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { openProposals } from '../src/governance/proposals.ts'
 import { openWorkspace } from '../src/governance/workspace.ts'
 import type { SigningKey } from '../src/identity/key-file.ts'
-import { subjectOf } from '../src/learnings/lesson.ts'
+import { learningSubject } from '../src/ledger/subjects.ts'
 import { teachAll, type Teaching } from '../src/learnings/teach.ts'
 import { approve } from '../src/project/approve.ts'
 
@@ -36,7 +36,7 @@ export async function addLearnings(key: SigningKey, count: number, perSitting: n
   for (let start = 0; start < count; start += perSitting) {
     const proposals = taught
       .slice(start, start + perSitting)
-      .flatMap(({ id }) => openProposals(workspace, subjectOf(id)))
+      .flatMap(({ id }) => openProposals(workspace, learningSubject(id)))
     await approve(workspace, proposals, { key, show: () => undefined })
   }
 }

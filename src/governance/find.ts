@@ -1,6 +1,6 @@
 import type { Proposal } from '../ledger/receipts.ts'
 import { integrityError } from '../ledger/record.ts'
-import { labelOf, nameOf, POLICY, skillSubject } from '../ledger/subjects.ts'
+import { labelOf, learningSubject, nameOf, POLICY, skillSubject } from '../ledger/subjects.ts'
 import { CraikError } from '../system/errors.ts'
 import { matchesId, onlyMatch } from '../system/ids.ts'
 import { openProposals } from './proposals.ts'
@@ -51,7 +51,7 @@ function subjectNamed(workspace: Workspace, wanted: string): string | undefined 
   if (wanted === POLICY || wanted === 'policy_proposal') return POLICY
   if (skill || !/^learning_(?!proposal_)./.test(wanted)) return skill
   // A whole id needs no listing, and `approve` may be given thousands.
-  const whole = /^learning_[0-9a-f]{12}$/.test(wanted) && wanted.replace('learning_', 'learnings/')
+  const whole = /^learning_[0-9a-f]{12}$/.test(wanted) && learningSubject(wanted)
   if (whole && workspace.ledger.record(whole).proposals.length > 0) return whole
   const learnings = workspace.ledger.subjects('learnings').map((subject) => ({ subject, id: labelOf(subject) }))
   return onlyMatch(

@@ -1,10 +1,10 @@
 import { summaries } from '../governance/summaries.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { labelOf } from '../ledger/subjects.ts'
+import { labelOf, learningSubject } from '../ledger/subjects.ts'
 import { matchesId, onlyMatch } from '../system/ids.ts'
 import { compareText } from '../system/text.ts'
 import { asOfNow, readLearning, UNREADABLE, type Learning, type Status } from './learning.ts'
-import { subjectOf, type Lesson } from './lesson.ts'
+import type { Lesson } from './lesson.ts'
 
 export interface Filter extends Partial<Pick<Lesson, 'kind' | 'feedbackType' | 'category'>> {
   /** By default, all but the rejected, deleted and lapsed. `pending` is whatever has a pending change. */
@@ -57,5 +57,5 @@ export function findLearning(workspace: Workspace, typed: string): Learning {
 
 /** One that is known to exist, staged or stored. */
 export function reread(workspace: Workspace, id: string): Learning {
-  return asOfNow(readLearning(workspace, subjectOf(id))!)
+  return asOfNow(readLearning(workspace, learningSubject(id))!)
 }

@@ -8,7 +8,8 @@ import { hashOf } from '../system/hash.ts'
 import { categoryOf } from './category.ts'
 import { findLearning, reread } from './catalogue.ts'
 import type { Learning } from './learning.ts'
-import { subjectOf, type FeedbackType, type Lesson } from './lesson.ts'
+import { learningSubject } from '../ledger/subjects.ts'
+import type { FeedbackType, Lesson } from './lesson.ts'
 import { stageLesson, writing } from './propose.ts'
 import { lessonFrom } from './wording.ts'
 
@@ -20,7 +21,7 @@ export type Edit = Partial<
 export function editLearning(workspace: Workspace, typed: string, { evidence = [], ...edit }: Edit): Promise<Learning> {
   return writing(workspace, async () => {
     const learning = changeable(workspace, typed)
-    const subject = subjectOf(learning.id)
+    const subject = learningSubject(learning.id)
     const before = await lessonFrom(workspace, learning.pending?.lesson ?? learning)
     // A category that was detected follows the description.
     const category = before.category === categoryOf(before.description) ? undefined : before.category
@@ -51,7 +52,7 @@ export function deleteLearning(workspace: Workspace, typed: string, reason?: str
   return writing(workspace, async () => {
     const { id, status, pending } = changeable(workspace, typed)
     if (status !== 'deleted' && pending?.change !== 'delete') {
-      const subject = subjectOf(id)
+      const subject = learningSubject(id)
       await stageLesson(workspace, subject, null, await stageEvidence(workspace, subject, reason ? [reason] : []))
     }
     return reread(workspace, id)
@@ -73,7 +74,7 @@ export function rejected({ id, description }: Learning): CraikError {
 
 function refuseIfRejected(workspace: Workspace, learning: Learning, after: Lesson): void {
   const digest = hashOf(after)
-  const { proposals } = workspace.ledger.record(subjectOf(learning.id))
+  const { proposals } = workspace.ledger.record(learningSubject(learning.id))
   if (proposals.some((each) => each.digest === digest && stateOf(workspace, each) === 'rejected'))
     throw new CraikError('denied', 'That change was rejected before.', `craik learnings show ${learning.id}`)
 }

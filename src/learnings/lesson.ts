@@ -70,7 +70,3 @@ export function isSuppression({ feedbackType }: Pick<Lesson, 'feedbackType'>): b
 export function hasExpired({ expires }: Pick<Lesson, 'expires'>): boolean {
   return expires !== undefined && expires < today()
 }
-
-export function subjectOf(id: string): string {
-  return `learnings/${id.slice('learning_'.length)}`
-}

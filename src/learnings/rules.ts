@@ -3,7 +3,7 @@ import type { Assessment, Rules } from '../governance/rules.ts'
 import type { Workspace } from '../governance/workspace.ts'
 import type { Proposal } from '../ledger/receipts.ts'
 import { byId } from '../ledger/record.ts'
-import { labelOf } from '../ledger/subjects.ts'
+import { labelOf, learningSubject } from '../ledger/subjects.ts'
 import { orWhyNot } from '../system/errors.ts'
 import { compareText, plural } from '../system/text.ts'
 import { dayOf } from '../system/time.ts'
@@ -11,7 +11,7 @@ import { hasAgentsBlock, writeAgentsBlock } from './files/agents-md.ts'
 import { allLearnings, listLearnings } from './catalogue.ts'
 import { stageRulesFile, updateExperts } from './files/experts.ts'
 import { lessonOf, signedLessons, type Learning } from './learning.ts'
-import { isSuppression, subjectOf, type Lesson } from './lesson.ts'
+import { isSuppression, type Lesson } from './lesson.ts'
 import { Neighbours } from './likeness.ts'
 import { stageLesson } from './propose.ts'
 import { labelledStatement } from './serving/block.ts'
@@ -56,9 +56,9 @@ export const learningRules: Rules = {
     // The cache is read before anything is staged, so that it holds only what is stored.
     const [all] = await Promise.all([allLearnings(workspace), neighboursIn(workspace)])
     const forked = all.filter(({ status, pending }) => status === 'forked' && !pending)
-    for (const { id } of forked) await stageEndOfFork(workspace, subjectOf(id))
+    for (const { id } of forked) await stageEndOfFork(workspace, learningSubject(id))
     const { value: edited = [] } = await orWhyNot(() => stageRulesFile(workspace, all))
-    return [...forked, ...edited].flatMap(({ id }) => openProposals(workspace, subjectOf(id)))
+    return [...forked, ...edited].flatMap(({ id }) => openProposals(workspace, learningSubject(id)))
   },
 }
 

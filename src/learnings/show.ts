@@ -5,7 +5,8 @@ import type { Workspace } from '../governance/workspace.ts'
 import { LOST_TEXT } from '../ledger/record.ts'
 import { findLearning } from './catalogue.ts'
 import { lessonOf, type Learning } from './learning.ts'
-import { subjectOf, type Lesson } from './lesson.ts'
+import { learningSubject } from '../ledger/subjects.ts'
+import type { Lesson } from './lesson.ts'
 import { useOf, type Use } from './serving/served.ts'
 
 const SummarySchema = v.object({ summary: v.string() })
@@ -38,7 +39,7 @@ export interface LearningDetail extends Learning {
 
 export function showLearning(workspace: Workspace, typed: string): LearningDetail {
   const learning = findLearning(workspace, typed)
-  const subject = subjectOf(learning.id)
+  const subject = learningSubject(learning.id)
   const history = workspace.ledger.record(subject).proposals.map((proposal): Step => ({
     proposal: proposal.id,
     state: stateOf(workspace, proposal),

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto'
 import { stageEvidence } from '../governance/evidence.ts'
 import type { Workspace } from '../governance/workspace.ts'
-import { labelOf } from '../ledger/subjects.ts'
+import { labelOf, learningSubject } from '../ledger/subjects.ts'
 import { allLearnings, reread } from './catalogue.ts'
 import type { Learning, Status } from './learning.ts'
-import { subjectOf, type Lesson } from './lesson.ts'
+import type { Lesson } from './lesson.ts'
 import { Neighbours } from './likeness.ts'
 import { stageLesson, writing } from './propose.ts'
 import { evidenceOf } from './show.ts'
@@ -65,7 +65,7 @@ async function stageTeaching(workspace: Workspace, lesson: Lesson, cited: string
   if (twin?.status === 'rejected' || (twin?.status === 'deleted' && !DELIBERATE.includes(lesson.source)))
     return { ...twin, outcome: 'refused' }
   // Were ids made from the text, two branches that each approved one rule would merge into a fork.
-  const subject = twin ? subjectOf(twin.id) : `learnings/${randomBytes(6).toString('hex')}`
+  const subject = twin ? learningSubject(twin.id) : `learnings/${randomBytes(6).toString('hex')}`
   const again = `Taught again by ${workspace.actor} at ${new Date().toISOString()}: ${lesson.description}`
   const redactor = await workspace.redactor()
   const counted = evidenceOf(workspace, subject).map(({ summary }) => summary)

@@ -23,6 +23,10 @@ export function skillSubject(name: string): string {
   return `skills/${name}`
 }
 
+export function learningSubject(id: string): string {
+  return `learnings/${id.slice('learning_'.length)}`
+}
+
 /** `skill` for `skills/docs`: the word that starts its ids. */
 export function nounOf(subject: string): string {
   return kindOf(subject).replace(/s$/, '')

@@ -34,9 +34,7 @@ export function supervise({ command, args, cwd, env, input, timeoutSeconds, sign
       })
     }
     child.stdin.on('error', () => undefined).end(input)
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      fault ??= error.code === 'ENOENT' ? 'is not installed, or not on PATH' : `could not start (${error.code})`
-    })
+    child.on('error', (error) => (fault ??= whyNotStarted(error)))
     child.on('exit', () => {
       if (!WINDOWS) killTree(child)
       clearTimeout(timer)
@@ -50,6 +48,10 @@ export function supervise({ command, args, cwd, env, input, timeoutSeconds, sign
       resolve({ code, stdout, stderr, fault, overran })
     })
   })
+}
+
+export function whyNotStarted({ code }: NodeJS.ErrnoException): string {
+  return code === 'ENOENT' ? 'is not installed, or not on PATH' : `could not start (${code})`
 }
 
 function killTree({ pid }: ChildProcess): void {

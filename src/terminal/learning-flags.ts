@@ -1,6 +1,7 @@
 import { posix } from 'node:path'
+import { hasExpired } from '../learnings/lesson.ts'
 import { findRepo, pathWithin } from '../system/repo.ts'
-import { isoDay, today } from '../system/time.ts'
+import { isoDay } from '../system/time.ts'
 import { Flags } from './command.ts'
 import { repeatedFlag } from './flags.ts'
 
@@ -32,6 +33,6 @@ function fromRoot(glob: string): string {
 /** Only what is typed: an import or an edit may carry a day that has passed. */
 function stillToCome(typed: string): string {
   const day = isoDay(typed)
-  if (day && day < today()) throw new Error(`${day} has passed in UTC, so the learning would never be served`)
+  if (hasExpired({ expires: day })) throw new Error(`${day} has passed in UTC, so the learning would never be served`)
   return typed
 }

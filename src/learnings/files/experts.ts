@@ -9,7 +9,8 @@ import { labelledStatement } from '../serving/block.ts'
 import { allLearnings, reread } from '../catalogue.ts'
 import { RULES_FILE } from './paths.ts'
 import { lessonOf, type Learning } from '../learning.ts'
-import { characters, subjectOf, type Lesson } from '../lesson.ts'
+import { learningSubject } from '../../ledger/subjects.ts'
+import { characters, type Lesson } from '../lesson.ts'
 import { stageLesson, writing } from '../propose.ts'
 import { readRulesFile, updateRulesFile } from './rules-file.ts'
 import { stageTeachings, type Taught, type Teaching } from '../teach.ts'
@@ -25,7 +26,7 @@ export async function stageRulesFile(workspace: Workspace, all: Learning[]): Pro
     ({ description, status, source, pending }) =>
       !written.has(description) && (status === 'active' ? pending?.change !== 'delete' : source === 'file'),
   )
-  for (const { id } of dropped) await stageLesson(workspace, subjectOf(id), null)
+  for (const { id } of dropped) await stageLesson(workspace, learningSubject(id), null)
   const teachings = [...written]
     .filter((description) => !known.has(description))
     .map((description): Teaching => ({

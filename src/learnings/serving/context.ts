@@ -4,7 +4,8 @@ import type { Workspace } from '../../governance/workspace.ts'
 import { pathWithin } from '../../system/repo.ts'
 import { itemOf, packBlock, UNREVIEWED, type Item } from './block.ts'
 import { asOfNow, readLearning, signedLesson } from '../learning.ts'
-import { hasExpired, subjectOf } from '../lesson.ts'
+import { learningSubject } from '../../ledger/subjects.ts'
+import { hasExpired } from '../lesson.ts'
 import { PersonalWorkspace, withPersonal } from '../personal.ts'
 import { recordServed } from './served.ts'
 import { isProvisional, itemFor, shortlistOf } from './shortlist.ts'
@@ -78,10 +79,10 @@ interface Verified {
 
 function verified(workspace: Workspace, id: string): Verified {
   if (!/^learning_[0-9a-f]{12}$/.test(id)) return {}
-  const lesson = signedLesson(workspace, subjectOf(id))
+  const lesson = signedLesson(workspace, learningSubject(id))
   const personal = workspace instanceof PersonalWorkspace
   if (lesson) return hasExpired(lesson) ? {} : { item: itemOf(id, lesson, { personal }) }
-  const learning = readLearning(workspace, subjectOf(id))
+  const learning = readLearning(workspace, learningSubject(id))
   const serves = learning?.pending?.lesson && isProvisional(workspace, asOfNow(learning)) && !hasExpired(learning)
   return serves ? { item: itemFor(workspace, learning) } : { damaged: learning?.status === 'damaged' }
 }

@@ -5,7 +5,7 @@ import { approverOf, signVerdicts } from '../../governance/signing.ts'
 import type { Workspace } from '../../governance/workspace.ts'
 import type { SigningKey } from '../../identity/key-file.ts'
 import type { Learning } from '../../learnings/learning.ts'
-import { subjectOf } from '../../learnings/lesson.ts'
+import { learningSubject } from '../../ledger/subjects.ts'
 import { MORE_EVIDENCE } from '../../learnings/rules.ts'
 import { byId } from '../../ledger/record.ts'
 import { hasApproved } from '../../project/approve.ts'
@@ -121,7 +121,7 @@ export async function signNow(
   for (const [id, pending] of new Map(learnings.map((each) => [each.id, each.pending]))) {
     const dossier = await dossierFor(
       workspace,
-      byId(workspace.ledger.record(subjectOf(id)).proposals, pending?.proposal)!,
+      byId(workspace.ledger.record(learningSubject(id)).proposals, pending?.proposal)!,
     )
     if (dossier.blockers.length === 0 && !hasApproved(workspace, approver, dossier)) dossiers.push(dossier)
   }
